@@ -1,0 +1,32 @@
+"""The science of LocusLens: files → `Locus` → (prior, method) → result."""
+
+from locuslens.core.cache import Cache
+from locuslens.core.coloc.colocalize import Colocalization, colocalize
+from locuslens.core.coloc.pair import ColocPriors
+from locuslens.core.findings import Finding, Refusal
+from locuslens.core.finemap.fit import Fit, finemap
+from locuslens.core.io.load import load_locus
+from locuslens.core.io.tracks import read_bed, read_weights
+from locuslens.core.ld import LD
+from locuslens.core.locus import Locus
+from locuslens.core.priors.annotations import GENE_ANNOTATIONS, prior_weights
+from locuslens.core.priors.effect_size import EffectPrior
+
+__all__ = [
+    "GENE_ANNOTATIONS",
+    "LD",
+    "Cache",
+    "ColocPriors",
+    "Colocalization",
+    "EffectPrior",
+    "Finding",
+    "Fit",
+    "Locus",
+    "Refusal",
+    "colocalize",
+    "finemap",
+    "load_locus",
+    "prior_weights",
+    "read_bed",
+    "read_weights",
+]

@@ -1,0 +1,39 @@
+"""Array types, and the few numerical helpers that every method shares."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+
+def log_sum(log_values: Floats, axis: int = -1) -> Any:
+    """log Σ exp. SciPy's version spends longer on its checks than a fit spends on a whole step."""
+    top = log_values.max(axis=axis, keepdims=True)
+    top = np.where(np.isfinite(top), top, 0.0)
+    with np.errstate(divide="ignore"):
+        return np.log(np.exp(log_values - top).sum(axis=axis)) + top.squeeze(axis)
+
+
+def normalise(log_values: Floats) -> Floats:
+    """Probabilities in proportion to exp(log_values), along the last axis."""
+    weights: Floats = np.exp(log_values - log_values.max(axis=-1, keepdims=True))
+    weights /= weights.sum(axis=-1, keepdims=True)
+    return weights
+
+
+def fingerprint(*parts: object) -> str:
+    """A content hash of numeric arrays and of values whose repr is complete."""
+    digest = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            digest.update(f"{part.dtype}{part.shape}".encode())
+            digest.update(np.ascontiguousarray(part).data)
+        else:
+            digest.update(repr(part).encode())
+        digest.update(b"\0")
+    return digest.hexdigest()

@@ -1,0 +1,83 @@
+"""Posteriors on disk, keyed by content, settings and code. The folder is always safe to delete."""
+
+import io
+import sqlite3
+import threading
+import weakref
+import zipfile
+from contextlib import suppress
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import diskcache
+import numpy as np
+import platformdirs
+
+from locuslens.core.arrays import fingerprint
+from locuslens.core.finemap.infer import Model, infer
+from locuslens.core.finemap.model import Posterior
+from locuslens.core.locus import Locus
+
+_SIZE_LIMIT = 2**30
+# A broken cache must cost time and nothing else.
+_TROUBLE = (OSError, sqlite3.Error, diskcache.Timeout, zipfile.BadZipFile, ValueError, KeyError, TypeError, EOFError)
+
+
+class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
+    """diskcache would unpickle whatever it found in its folder."""
+
+    def fetch(self, mode: int, filename: str, value: object, read: bool) -> Any:
+        if mode == diskcache.core.MODE_PICKLE:
+            raise ValueError("the cache holds bytes only")
+        return super().fetch(mode, filename, value, read)
+
+
+class Cache:
+    def __init__(self, folder: str | Path | None = None) -> None:
+        folder = Path(folder or platformdirs.user_cache_path("locuslens"))
+        self._store = None
+        self._locks: weakref.WeakValueDictionary[str, threading.Semaphore] = weakref.WeakValueDictionary()
+        self._guard = threading.Lock()
+        with suppress(*_TROUBLE):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._store = diskcache.Cache(folder, timeout=1, disk=_BytesOnly, size_limit=_SIZE_LIMIT)
+
+    def infer(self, locus: Locus, model: Model) -> Posterior:
+        """`infer`, computed once however many threads ask together."""
+        key = fingerprint(_code_version(), locus.fingerprint, model.fingerprint)
+        with self._guard:
+            lock = self._locks.setdefault(key, threading.Semaphore())
+        with lock:
+            posterior = self._load(key)
+            if posterior is None:
+                posterior = infer(locus, model)
+                self._save(key, posterior)
+        return posterior
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._store is not None:
+            self._store.close()
+
+    def _load(self, key: str) -> Posterior | None:
+        with suppress(*_TROUBLE):
+            if self._store is not None and (packed := self._store.get(key)):
+                with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+                    return Posterior(**{name: a.item() if a.ndim == 0 else a for name, a in arrays.items()})
+        return None
+
+    def _save(self, key: str, posterior: Posterior) -> None:
+        packed = io.BytesIO()
+        np.savez(packed, **{field.name: getattr(posterior, field.name) for field in fields(posterior)})
+        with suppress(*_TROUBLE):
+            if self._store is not None:
+                self._store.set(key, packed.getvalue())
+
+
+@cache
+def _code_version() -> str:
+    return fingerprint(*(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))

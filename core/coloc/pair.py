@@ -1,0 +1,60 @@
+"""Two traits at one locus, lined up variant by variant."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from locuslens.core.arrays import Floats, Indices
+from locuslens.core.findings import Refusal
+from locuslens.core.finemap.fit import Fit
+from locuslens.core.harmonise import match
+from locuslens.core.locus import Locus
+
+
+@dataclass(frozen=True)
+class ColocPriors:
+    """The chance that a given variant is causal for the first trait alone, the second alone, or both."""
+
+    p1: float = 1e-4
+    p2: float = 1e-4
+    p12: float = 1e-5
+
+    def __post_init__(self) -> None:
+        if not all(0 < p < 1 for p in (self.p1, self.p2, self.p12)):
+            raise Refusal(f"p1, p2 and p12 must lie between 0 and 1; got {self.p1:g}, {self.p2:g} and {self.p12:g}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Overlap:
+    """The variants that both traits have: their rows in each, and the sign that aligns the second's allele."""
+
+    rows: tuple[Indices, Indices]
+    sign: Floats
+
+
+@lru_cache(maxsize=8)
+def overlap(first: Locus, second: Locus) -> Overlap:
+    matched = match(first.variants, second.variants)
+    if not matched.found.any():
+        raise Refusal(
+            f"{first.trait.label} ({first.region}) and {second.trait.label} ({second.region}) share no variant. "
+            "Check that both cover the same region in the same genome build."
+        )
+    # Files without alleles give no direction, unless neither has them and both follow the one LD matrix.
+    blind = [(locus.variants["effect_allele"] == "").all() for locus in (first, second)]
+    signed = first.trait.signed and second.trait.signed and blind[0] == blind[1]
+    return Overlap((np.flatnonzero(matched.found), matched.row[matched.found]), matched.sign[matched.found] * signed)
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    loci: tuple[Locus, Locus]
+    priors: ColocPriors
+    fit: Callable[[int, str], Fit]
+    """Fine-maps trait 0 or 1 with a named method."""
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        return overlap(*self.loci)

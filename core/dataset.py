@@ -1,0 +1,83 @@
+"""What the explorer calls a locus: several traits in one region, with the annotations that go with them."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from locuslens.core.findings import Refusal
+from locuslens.core.io.load import load_locus
+from locuslens.core.io.table import reading
+from locuslens.core.io.tracks import read_bed, read_weights
+from locuslens.core.locus import Locus
+from locuslens.core.priors.annotations import Annotation
+
+MANIFEST = "locus.json"
+FIRST_SAMPLE = "SYNGR1"
+
+
+@dataclass(frozen=True)
+class TraitEntry:
+    label: str
+    load: Callable[[], Locus]
+
+    @classmethod
+    def of(cls, locus: Locus) -> "TraitEntry":
+        return cls(locus.trait.label, lambda: locus)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    title: str
+    traits: Mapping[str, TraitEntry]
+    """The first is shown first, and compared with the second."""
+    annotations: Mapping[str, Annotation] = field(default_factory=dict)
+    story: str = ""
+    credit: str = ""
+
+
+def samples() -> dict[str, Dataset]:
+    folders = sorted(
+        Path(str(files("locuslens.data_samples") / "loci")).iterdir(), key=lambda f: f.name != FIRST_SAMPLE
+    )
+    return {folder.name: read_dataset(folder) for folder in folders[:1] + sorted(folders[1:])}
+
+
+def read_dataset(folder: Path) -> Dataset:
+    """A folder with a manifest. Its traits are read when first asked for."""
+    with reading(folder / MANIFEST):
+        try:
+            manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+            traits = {
+                key: TraitEntry(
+                    entry["name"] + " (simulated)" * entry.get("simulated", False),
+                    cache(partial(_load_trait, folder, manifest["build"], entry)),
+                )
+                for key, entry in manifest["traits"].items()
+            }
+            annotations = {
+                key: replace(_READERS[entry["kind"]](folder / entry["file"]), label=entry["name"])
+                for key, entry in manifest["annotations"].items()
+            }
+            return Dataset(manifest["title"], traits, annotations, manifest["story"], manifest["credit"])
+        except (json.JSONDecodeError, KeyError, TypeError) as error:
+            raise Refusal(f"this is not a locus manifest ({error!r}).") from None
+
+
+_READERS: dict[str, Callable[[Path], Annotation]] = {"track": read_bed, "weights": read_weights}
+
+
+def _load_trait(folder: Path, build: Any, entry: dict[str, Any]) -> Locus:
+    locus = load_locus(
+        folder / entry["file"],
+        ld=folder / entry["ld"],
+        in_sample=entry["in_sample"],
+        type=entry["type"],
+        sd=entry.get("sd"),
+        build=build,
+    )
+    known = {"name": entry["name"], "gene": entry.get("gene"), "simulated": entry.get("simulated", False)}
+    return replace(locus, trait=replace(locus.trait, **known, causal=tuple(entry.get("causal", ()))))

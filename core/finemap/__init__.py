@@ -1,0 +1,1 @@
+"""Which variants are causal: one module a method, over one Bayes factor and one credible-set builder."""

@@ -1,0 +1,105 @@
+"""Run a method on the variants it can use, and carry its answer over to the whole locus."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from locuslens.core.arrays import Floats, Indices, fingerprint, log_sum, normalise
+from locuslens.core.findings import Refusal, look_up
+from locuslens.core.finemap.bayes_factor import single_variant
+from locuslens.core.finemap.methods import METHODS, Method
+from locuslens.core.finemap.model import Posterior, Problem, inclusion, score_statistics
+from locuslens.core.locus import Locus
+from locuslens.core.priors.annotations import FLOOR
+from locuslens.core.priors.effect_size import EffectPrior, Mixture
+
+MAX_CAUSAL = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Everything but the data that a posterior depends on."""
+
+    method: str
+    max_causal: int
+    weights: Floats | None = None
+    effect: EffectPrior = field(default_factory=EffectPrior)
+
+    def __post_init__(self) -> None:
+        look_up(METHODS, self.method, "fine-mapping method")
+        if not 1 <= self.max_causal <= MAX_CAUSAL:
+            raise Refusal(f"The most causal variants allowed must be 1 to {MAX_CAUSAL}; got {self.max_causal}.")
+
+    @property
+    def entry(self) -> Method:
+        return METHODS[self.method]
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.method, self.max_causal, self.weights, self.effect)
+
+
+def log_shares(weights: Floats | None, size: int) -> Floats:
+    """Each variant's log share of the prior. None is ruled out."""
+    if weights is None:
+        return np.full(size, -np.log(size))
+    if weights.shape != (size,) or not (np.isfinite(weights).all() and weights.min() >= 0 and weights.max() > 0):
+        raise Refusal(f"Prior weights must be {size:,} numbers, one a variant, none negative and not all 0.")
+    floored = np.maximum(weights / weights.max(), FLOOR)
+    shares: Floats = np.log(floored / floored.sum())
+    return shares
+
+
+def infer(locus: Locus, model: Model) -> Posterior:
+    method = model.entry
+    if lacking := method.lacks(locus):
+        message = f"{method.label} needs {lacking}, which {locus.trait.label} lacks. The method abf works without."
+        raise Refusal(message, {"Use ABF": {"method": "abf"}})
+    log_prior = log_shares(model.weights, len(locus))
+    if method.single_signal or locus.has_ld.all():
+        return method.fit(Problem(locus, log_prior, model.max_causal, model.effect))
+    shares = log_prior[locus.has_ld]
+    posterior = method.fit(Problem(locus.with_ld, shares - log_sum(shares), model.max_causal, model.effect))
+    return _admit_variants_without_ld(_widen(posterior, np.flatnonzero(locus.has_ld), len(locus)), locus, log_prior)
+
+
+def _widen(posterior: Posterior, fitted: Indices, size: int) -> Posterior:
+    def spread(values: Floats, fill: float) -> Floats:
+        wide = np.full((*values.shape[:-1], size), fill)
+        wide[..., fitted] = values
+        return wide
+
+    return replace(
+        posterior,
+        pip=spread(posterior.pip, np.nan),
+        alpha=spread(posterior.alpha, 0.0),
+        log_bf=spread(posterior.log_bf, np.nan),
+        configurations=np.append(fitted, -1)[posterior.configurations],
+    )
+
+
+def _admit_variants_without_ld(posterior: Posterior, locus: Locus, log_prior: Floats) -> Posterior:
+    """A variant's own Bayes factor needs no LD, so it can compete for the lead signal, though for no other."""
+    guests = locus.covered & ~locus.has_ld
+    score = score_statistics(locus)
+    marginal, _ = single_variant(score, Mixture.reaching(score))
+    evidence = np.where(locus.covered, marginal + log_prior, -np.inf)
+    pip = np.where(guests, 0.0, posterior.pip)
+    alpha, log_bf = posterior.alpha.copy(), posterior.log_bf.copy()
+    if not len(alpha):
+        if log_sum(np.where(guests, evidence, -np.inf)) <= 0:
+            return replace(posterior, pip=pip)
+        alone = normalise(evidence)[None]
+        log_bf = np.where(locus.covered, marginal, np.nan)[None]
+        return replace(posterior, pip=np.maximum(pip, alone[0]), alpha=alone, log_bf=log_bf)
+
+    leads = alpha.argmax(axis=1)
+    signal = int(evidence[leads].argmax())
+    lead, before = leads[signal], posterior.alpha[signal]
+    with np.errstate(divide="ignore"):
+        shares = np.where(guests, np.log(before[lead]) + evidence - evidence[lead], np.log(before))
+    alpha[signal] = normalise(np.append(shares, np.log(max(1 - before.sum(), 1e-300))))[:-1]
+    if len(log_bf):
+        log_bf[signal, guests] = log_bf[signal, lead] + marginal[guests] - marginal[lead]
+    pip += (alpha[signal] - before) * (1 - inclusion(np.delete(alpha, signal, axis=0)))
+    return replace(posterior, pip=pip.clip(0, 1), alpha=alpha, log_bf=log_bf)

@@ -1,0 +1,45 @@
+"""Gene models, from the RefSeq tables that come with LocusLens."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import numpy as np
+import pandas as pd
+
+from locuslens.core.arrays import Indices
+from locuslens.core.region import Build, Region
+
+
+@dataclass(frozen=True, eq=False)
+class Gene:
+    """All of a gene's curated transcripts, merged. Intervals are rows of (start, end), from 1, both included."""
+
+    name: str
+    strand: str
+    start: int
+    end: int
+    transcript_starts: Indices
+    exons: Indices
+    coding: Indices
+
+
+@lru_cache(maxsize=64)
+def genes_in(region: Region, build: Build) -> tuple[Gene, ...]:
+    table = _gene_table(build)
+    near = (table["chromosome"] == region.chromosome) & (table["end"] >= region.start) & (table["start"] <= region.end)
+    return tuple(_gene(*row) for row in table[near].drop(columns="chromosome").itertuples(index=False))
+
+
+@cache
+def _gene_table(build: Build) -> pd.DataFrame:
+    with (files("locuslens.data_samples") / "genes" / f"{build}.tsv.gz").open("rb") as file:
+        return pd.read_csv(file, sep="\t", compression="gzip", na_filter=False, dtype={"chromosome": str})
+
+
+def _gene(name: str, strand: str, start: int, end: int, transcript_starts: str, exons: str, coding: str) -> Gene:
+    def positions(steps: str) -> Indices:  # stored as steps from the gene's start, which halves the file
+        return start + np.cumsum(np.array(steps.split(), dtype=np.int64))
+
+    intervals = (positions(steps).reshape(-1, 2) for steps in (exons, coding))
+    return Gene(name, strand, start, end, positions(transcript_starts), *intervals)

@@ -1,0 +1,49 @@
+"""Tables out."""
+
+import pandas as pd
+
+from locuslens.core.finemap.fit import Fit
+from locuslens.core.statistics import p_text
+
+
+def fit_table(fit: Fit) -> pd.DataFrame:
+    """One row a variant, in the order of the locus. Credible sets are numbered from 1."""
+    variants = fit.locus.variants.reset_index(drop=True)
+    membership = {
+        v: number for number, found in reversed(list(enumerate(fit.credible_sets, 1))) for v in found.variants
+    }
+    return variants[["id", "chromosome", "position", "effect_allele", "other_allele", "beta", "se", "z"]].assign(
+        position=variants["position"].where(variants["chromosome"] != "").astype("Int64"),
+        neg_log_10_p_value=variants["log10p"],
+        pip=fit.pip,
+        credible_set=pd.Series(membership, dtype="Int64"),
+        has_ld=fit.locus.has_ld,
+    )
+
+
+def as_gwas_ssf(variants: pd.DataFrame) -> pd.DataFrame:
+    """The variant table under the GWAS Catalog's standard column names."""
+    return pd.DataFrame(
+        {
+            "chromosome": variants["chromosome"],
+            "base_pair_location": variants["position"].where(variants["chromosome"] != "").astype("Int64"),
+            "effect_allele": variants["effect_allele"],
+            "other_allele": variants["other_allele"],
+            "beta": variants["beta"],
+            "standard_error": variants["se"],
+            "effect_allele_frequency": variants["frequency"],
+            "p_value": [p_text(value, 6) for value in variants["log10p"]],
+            "neg_log_10_p_value": variants["log10p"],
+            "variant_id": variants["id"],
+            "n": variants["n"],
+        }
+    )
+
+
+def tsv(table: pd.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    safe = table.copy()
+    for name in table.columns[table.dtypes == "str"]:
+        text = table[name]
+        safe[name] = text.mask(text.str.match(r"[=+\-@\t\r]"), "'" + text).replace("", "NA")
+    return safe.to_csv(sep="\t", index=False, na_rep="NA", float_format="%.9g", lineterminator="\n")

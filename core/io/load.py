@@ -1,0 +1,112 @@
+"""Files to a harmonised `Locus`: the one door that the page, the command line and Python share."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from locuslens.core.findings import Finding, Refusal, count, some
+from locuslens.core.harmonise import Match, match
+from locuslens.core.io.panel import Panel, read_panel, unmatched
+from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
+from locuslens.core.io.table import reading
+from locuslens.core.locus import MAX_VARIANTS, Locus, TraitType
+from locuslens.core.region import Build, Region, build_named_in
+
+# Positions from two builds coincide now and then by chance; a true match is far above this.
+_LEAST_MATCHED = 0.05
+
+
+def load_locus(
+    path: str | Path,
+    *,
+    ld: str | Path | None = None,
+    in_sample: bool = False,
+    panel_size: int | None = None,
+    region: Region | str | None = None,
+    gene: str | None = None,
+    n: float | None = None,
+    type: TraitType | None = None,
+    sd: float | None = None,
+    build: Build | None = None,
+) -> Locus:
+    """Read summary statistics and, if `ld` names a panel, align it to them. The rest supplies what the file lacks."""
+    statistics = read_sumstats(path, region=Region.parse(region) if isinstance(region, str) else region, gene=gene)
+    variants = statistics.variants
+    with reading(Path(path)):
+        if (chromosomes := variants["chromosome"].nunique()) > 1 or len(variants) > MAX_VARIANTS:
+            raise Refusal(
+                f"it holds {count(len(variants), 'variant')} on {count(chromosomes, 'chromosome')}, and a locus is at "
+                f"most {MAX_VARIANTS:,} on one. Choose a stretch with --region, such as 22:39500000-39900000."
+            )
+        if n is not None and not 2 < n < np.inf:
+            raise Refusal(f"its sample size cannot be {n:g}.")
+    if n is not None:  # a column of sizes says more than one number does
+        variants = variants.assign(n=variants["n"] * n / variants["n"].median()).fillna({"n": n})
+    trait, findings = replace(statistics.trait, type=type or statistics.trait.type, sd=sd), statistics.findings
+    # A quantitative trait's prior scales with its SD, which suits any trait, but only if the SD can be estimated.
+    unscaled = variants["se"].notna().any() and (variants["n"] * variants["maf"]).isna().all()
+    if unscaled and not (type or sd or trait.gene or trait.type == "binary"):
+        trait = replace(trait, type="binary")
+        message = f"{trait.name} does not say what kind of trait it is, so its effects are taken as log odds ratios."
+        findings += (Finding("type_assumed", "note", message, remedy="If they are not, give --type quantitative."),)
+    locus = Locus(variants, trait, findings=findings, build=build or statistics.build)
+    if ld is None:
+        return locus
+    panel = read_panel(ld, variants, in_sample=in_sample, size=panel_size)
+    with reading(panel.path):
+        return _by_order(locus, panel, statistics) if panel.variants is None else _by_identity(locus, panel)
+
+
+def _by_order(locus: Locus, panel: Panel, statistics: SummaryStatistics) -> Locus:
+    if len(panel.ld) == len(locus):
+        return replace(locus, ld=panel.ld)
+    if len(panel.ld) == statistics.rows:
+        return replace(locus, ld=panel.ld.take(locus.variants.index.to_numpy()))
+    raise Refusal(
+        f"the matrix has {len(panel.ld):,} rows and no variant ids, but {locus.trait.name} has {statistics.rows:,} "
+        "variants. Give a matrix in the same order, or one with ids."
+    )
+
+
+def _by_identity(locus: Locus, panel: Panel) -> Locus:
+    assert panel.variants is not None
+    matched = match(locus.variants, panel.variants)
+    if matched.found.sum() <= _LEAST_MATCHED * min(len(locus), _variants_in_span(locus, panel)):
+        raise Refusal(unmatched(panel.variants, locus.variants))
+    theirs = panel.variants.iloc[matched.row]
+    frequency = np.where(matched.sign > 0, theirs["frequency"], 1 - theirs["frequency"])
+    variants = locus.variants.assign(panel_frequency=np.where(matched.sign != 0, frequency, np.nan))
+    panel_has_alleles = bool((theirs["effect_allele"] != "").any())
+    aligned = replace(
+        locus,
+        variants=variants,
+        ld=panel.ld.take(matched.row, matched.sign),
+        trait=replace(locus.trait, signed=locus.trait.signed and (matched.has_alleles or not panel_has_alleles)),
+        findings=locus.findings + _strand_findings(locus, matched),
+        build=locus.build or (None if matched.by_id else build_named_in(panel.path.name)),
+    )
+    if not locus.region.chromosome and theirs["chromosome"].iloc[0]:  # borrow the panel's positions
+        placed = variants.assign(chromosome=theirs["chromosome"].to_numpy(), position=theirs["position"].to_numpy(int))
+        if matched.found.all():
+            return replace(aligned, variants=placed)
+    return aligned
+
+
+def _variants_in_span(locus: Locus, panel: Panel) -> int:
+    """How many of the locus's variants could have matched."""
+    assert panel.variants is not None
+    position = panel.variants["position"]
+    inside = int(((locus.position >= position.min()) & (locus.position <= position.max())).sum())
+    return inside or len(panel.variants)
+
+
+def _strand_findings(locus: Locus, matched: Match) -> tuple[Finding, ...]:
+    unsure = locus.names(matched.found & (matched.sign == 0))
+    if not unsure:
+        return ()
+    message = (
+        f"Neither strand nor frequency tells which allele is which for {some(unsure)}, "
+        "so their LD is not used. They remain candidates."
+    )
+    return (Finding("ambiguous_alleles", "warning", message, unsure),)

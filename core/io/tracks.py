@@ -1,0 +1,71 @@
+"""What is known of variants beforehand: BED intervals, and columns of weights."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from locuslens.core.findings import Refusal
+from locuslens.core.io.table import column_key, find_layout, numbers, open_text, reading, words
+from locuslens.core.locus import variant_table
+from locuslens.core.priors.annotations import GivenWeights, Track
+from locuslens.core.region import chromosome_name
+
+_WEIGHT_COLUMNS = {
+    "weight": ("weight", "weights", "priorweight", "prior", "snpvar", "ems", "score"),
+    "id": ("variantid", "rsid", "snp", "id", "variant"),
+    "chromosome": ("chromosome", "chrom", "chr"),
+    "position": ("basepairlocation", "position", "pos", "bp"),
+}
+
+
+def read_bed(path: str | Path) -> Track:
+    """BED counts from 0 and leaves out the end; a `Track` counts from 1 and includes it."""
+    path = Path(path)
+    with reading(path):
+        with open_text(path) as text:
+            lines = {
+                number: fields[:3]
+                for number, fields in enumerate((line.replace('"', "").split() for line in text), start=1)
+                if fields and not fields[0].startswith(("#", "track", "browser"))
+            }
+        if short := next((number for number, fields in lines.items() if len(fields) < 3), None):
+            raise Refusal(f"line {short} lacks a chromosome, a start and an end, parted by tabs or spaces.")
+        rows = pd.DataFrame.from_dict(lines, orient="index", columns=["chromosome", "start", "end"], dtype=str)
+        rows = rows[~rows["start"].str.lower().isin(["start", "chromstart"])]
+        if rows.empty:
+            raise Refusal("the file holds no intervals.")
+        start, end = (numbers(rows[side], f"the {side}", whole=True) for side in ("start", "end"))
+        if (wrong := ~((start >= 0) & (end >= start) & (end < 2**31))).any():
+            raise Refusal(f"line {wrong.idxmax()} does not have 0 ≤ start ≤ end.")
+        chromosome = rows["chromosome"].map({name: chromosome_name(name) for name in rows["chromosome"].unique()})
+        intervals = pd.DataFrame({"chromosome": chromosome, "start": start.astype(int) + 1, "end": end.astype(int)})
+    return Track(path.name.removesuffix(".gz").rsplit(".", 1)[0], intervals)
+
+
+def read_weights(path: str | Path) -> GivenWeights:
+    """A table with a `weight` column, and variant ids or positions."""
+    path = Path(path)
+    with reading(path):
+        layout = find_layout(path, lambda fields: len(_weight_columns(fields)))
+        columns = _weight_columns(layout.fields)
+        placed = {"chromosome", "position"} <= columns.keys()
+        if "weight" not in columns or not (placed or "id" in columns):
+            raise Refusal("it needs a column named weight, and one named variant_id or both chromosome and position.")
+        rows = layout.rows()
+        weight = numbers(rows[columns["weight"]], "the weight")
+        if (wrong := (weight < 0) | (weight == float("inf"))).any():
+            raise Refusal(f"line {wrong.idxmax()} has a weight of {weight[wrong].iloc[0]:g}; weights are 0 or more.")
+        if not (weight > 0).any():
+            raise Refusal("no weight is above 0.")
+        known = {"id": words(rows[columns["id"]])} if "id" in columns else {}
+        if placed:
+            known["chromosome"] = rows[columns["chromosome"]].map(chromosome_name)
+        position = numbers(rows[columns["position"]], "the position", whole=True) if placed else float("nan")
+        table = variant_table({**known, "position": position}).assign(weight=weight).dropna(subset="weight")
+    return GivenWeights(path.name, table)
+
+
+def _weight_columns(fields: list[str]) -> dict[str, int]:
+    keys = [column_key(field) for field in fields]
+    found = {meaning: [keys.index(n) for n in names if n in keys] for meaning, names in _WEIGHT_COLUMNS.items()}
+    return {meaning: places[0] for meaning, places in found.items() if places}

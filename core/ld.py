@@ -1,0 +1,184 @@
+"""Linkage disequilibrium: signed correlation between variants, held as genotypes or as a matrix."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
+from locuslens.core.findings import Refusal
+
+MAX_MATRIX_VARIANTS = 20_000
+_ROUNDING = 0.01
+_TILE = 256
+# Effects this far below the largest are lost in float32 anyway, and skipping them skips most of the panel.
+_NEGLIGIBLE = 1e-9
+
+Selection = Indices | slice
+_ALL = slice(None)
+
+
+@dataclass(frozen=True, eq=False)
+class LD(ABC):
+    """Build one with `from_genotypes` or `from_matrix`."""
+
+    values: Floats
+    known: Mask
+    """False where a variant has no LD: absent from the panel, or not varying in it."""
+    in_sample: bool
+    panel_size: int | None
+
+    @staticmethod
+    def from_genotypes(genotypes: ArrayLike, *, in_sample: bool = False) -> LD:
+        """People × variants, counting the allele that z is signed for. NaN is a missing call."""
+        counts = np.asarray(genotypes)
+        if counts.ndim != 2 or len(counts) < 3 or counts.dtype.kind not in "biuf":
+            raise Refusal(f"Genotypes must be numbers, people × variants, for 3 people or more; got {counts.shape}.")
+        unit = counts.T.astype(np.float32)
+        means = unit.mean(axis=1, keepdims=True)
+        if not np.isfinite(means).all():
+            called = np.isfinite(unit)
+            means = unit.sum(axis=1, keepdims=True, where=called) / called.sum(axis=1, keepdims=True).clip(1)
+            np.copyto(unit, means, where=~called)
+        unit -= means
+        norms = np.sqrt(np.einsum("ij,ij->i", unit, unit))
+        known = norms > 1e-3
+        unit *= np.divide(1, norms, out=np.zeros_like(norms), where=known)[:, None]
+        return _Genotypes(np.ascontiguousarray(unit), known, in_sample, len(counts))
+
+    @staticmethod
+    def from_matrix(r: ArrayLike, *, in_sample: bool = False, panel_size: int | None = None) -> LD:
+        """Signed correlations, not r². One triangle is enough. A row of NaN is a variant without LD."""
+        shape = np.shape(r)
+        if len(shape) != 2 or shape[0] != shape[1] or not shape[0]:
+            raise Refusal(f"An LD matrix must be square; this one is {' × '.join(map(str, shape))}.")
+        if shape[0] > MAX_MATRIX_VARIANTS:
+            raise Refusal(f"An LD matrix may hold {MAX_MATRIX_VARIANTS:,} variants; this one has {shape[0]:,}.")
+        if panel_size is not None and panel_size < 3:
+            raise Refusal(f"A panel needs 3 people or more; got {panel_size}.")
+        matrix = np.array(r, dtype=np.float32, order="C")
+        known = _clear_missing(matrix)
+        return _Matrix(_as_correlations(matrix, known), known, in_sample, panel_size)
+
+    def __len__(self) -> int:
+        return len(self.known)
+
+    def r(self, rows: Selection, columns: Selection = _ALL) -> Floats:
+        """A block of the correlation matrix, NaN where either variant has no LD."""
+        block = self._block(rows, columns).astype(np.float64).clip(-1, 1)
+        block[~self.known[rows]] = np.nan
+        block[:, ~self.known[columns]] = np.nan
+        return block
+
+    def r_with(self, variant: int) -> Floats:
+        row: Floats = self.r(np.array([variant]))[0]
+        return row
+
+    def times(self, effects: Floats) -> Floats:
+        """R · effects, without forming R."""
+        size = np.abs(effects)
+        used = np.flatnonzero(size > _NEGLIGIBLE * size.max())
+        rows = used if 4 * len(used) < len(self) else _ALL
+        # Zeroing the rest also keeps float32's slow subnormal numbers out of the product.
+        weights = np.zeros(len(self), dtype=np.float32)
+        weights[used] = effects[used]
+        return self._spread(weights[rows] @ self.values[rows]).astype(np.float64)
+
+    def take(self, variants: Indices, signs: Floats | None = None) -> Self:
+        """These variants, in this order. A sign of −1 counts the other allele, and 0 leaves the variant without LD."""
+        signs = np.ones(len(variants)) if signs is None else signs
+        values = self._signed(variants, signs.astype(np.float32))
+        return replace(self, values=values, known=self.known[variants] & (signs != 0))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(type(self).__name__, self.values, self.known, self.in_sample, self.panel_size)
+
+    def __str__(self) -> str:
+        if self.in_sample:
+            return "in-sample LD"
+        return f"LD from a panel of {self.panel_size:,}" if self.panel_size else "LD from a panel of unknown size"
+
+    @abstractmethod
+    def _block(self, rows: Selection, columns: Selection) -> Floats: ...
+
+    @abstractmethod
+    def _spread(self, combined_rows: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _signed(self, variants: Indices, signs: Floats) -> Floats: ...
+
+
+class _Genotypes(LD):
+    """`values` is variants × people, each row centred and of unit length, so that R = values · valuesᵀ."""
+
+    def _block(self, rows: Selection, columns: Selection) -> Floats:
+        block: Floats = self.values[rows] @ self.values[columns].T
+        return block
+
+    def _spread(self, combined_rows: Floats) -> Floats:
+        product: Floats = self.values @ combined_rows
+        return product
+
+    def _signed(self, variants: Indices, signs: Floats) -> Floats:
+        rows: Floats = self.values[variants] * signs[:, None]
+        return rows
+
+
+class _Matrix(LD):
+    """`values` is R."""
+
+    def _block(self, rows: Selection, columns: Selection) -> Floats:
+        return self.values[rows][:, columns]
+
+    def _spread(self, combined_rows: Floats) -> Floats:
+        return combined_rows
+
+    def _signed(self, variants: Indices, signs: Floats) -> Floats:
+        matrix = self.values[np.ix_(variants, variants)]
+        matrix *= signs
+        matrix *= signs[:, None]
+        return matrix
+
+
+def _clear_missing(matrix: Floats) -> Mask:
+    """Zero the NaNs in place, and say which variants have LD."""
+    known: Mask = np.abs(matrix.diagonal()) > 0
+    if np.isfinite(matrix.sum()):
+        return known
+    missing = ~np.isfinite(matrix)
+    matrix[missing] = 0
+    missing &= missing.T  # a value on one side of the diagonal is enough
+    known &= missing.sum(axis=1) < max(len(matrix) - 1, 1)
+    gaps = np.argwhere(missing & known & known[:, None])
+    if len(gaps):
+        raise Refusal(f"The LD matrix has no value in row {gaps[0, 0] + 1}, column {gaps[0, 1] + 1}.")
+    return known
+
+
+def _as_correlations(matrix: Floats, known: Mask) -> Floats:
+    if not _is_symmetric(matrix):
+        if np.triu(matrix, 1).any() and np.tril(matrix, -1).any():
+            raise Refusal("The LD matrix is not symmetric, so it does not hold correlations.")
+        diagonal = matrix.diagonal()
+        matrix = matrix + matrix.T
+        # PolyFun stores one triangle with a diagonal of 0.5.
+        np.fill_diagonal(matrix, np.where(diagonal == 0.5, 1, diagonal))
+    wrong = np.flatnonzero(known & (np.abs(matrix.diagonal() - 1) > _ROUNDING))
+    if len(wrong):
+        row = wrong[0]
+        raise Refusal(f"The LD matrix's diagonal must be 1, but row {row + 1} has {matrix[row, row]:g}.")
+    if max(matrix.max(), -matrix.min()) > 1 + _ROUNDING:
+        raise Refusal("The LD matrix has values outside −1 to 1, so it does not hold correlations.")
+    return matrix
+
+
+def _is_symmetric(matrix: Floats) -> bool:
+    # Tile by tile, since a whole transpose of a large matrix misses the cache at every step.
+    tiles = [slice(start, start + _TILE) for start in range(0, len(matrix), _TILE)]
+    return all(np.abs(matrix[a, b] - matrix[b, a].T).max() <= _ROUNDING for i, a in enumerate(tiles) for b in tiles[i:])

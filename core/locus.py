@@ -1,0 +1,245 @@
+"""One trait's summary statistics in one region, with the LD that goes with them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
+from locuslens.core.findings import Finding, Refusal
+from locuslens.core.ld import LD
+from locuslens.core.region import Build, Region, chromosome_name
+from locuslens.core.statistics import log10p_from_z
+
+TraitType = Literal["binary", "quantitative"]
+MAX_VARIANTS = 100_000
+
+# The variant table: every column, and what it holds where the source has nothing.
+SCHEMA: dict[str, Any] = {
+    "id": "",
+    "chromosome": "",  # empty when the source has no positions; `position` is then the row number
+    "position": np.nan,
+    "effect_allele": "",
+    "other_allele": "",
+    "beta": np.nan,  # per copy of the effect allele; a log odds ratio for a binary trait
+    "se": np.nan,
+    "z": np.nan,  # signed for the effect allele, unless the trait is unsigned
+    "log10p": np.nan,  # −log10 p
+    "frequency": np.nan,  # of the effect allele, in the study
+    "maf": np.nan,  # in the study
+    "n": np.nan,
+    "panel_frequency": np.nan,  # of the effect allele, in the LD panel
+}
+
+_SPAN_MARGIN = 5_000
+_PEAK_REACH = 250_000
+
+
+def variant_table(columns: dict[str, Any], index: pd.Index[int] | None = None) -> pd.DataFrame:
+    return pd.DataFrame(SCHEMA | columns, index=index)
+
+
+@dataclass(frozen=True)
+class Trait:
+    name: str = "trait"
+    type: TraitType = "quantitative"
+    sd: float | None = None
+    case_fraction: float | None = None
+    gene: str | None = None
+    """The gene whose expression this is, for a QTL."""
+    signed: bool = True
+    """False when only the size of each z is known, or its sign cannot be tied to the LD's alleles."""
+    simulated: bool = False
+    causal: tuple[str, ...] = ()
+    """The ids of the true causal variants, where the trait was simulated."""
+
+    def __post_init__(self) -> None:
+        if self.type not in ("binary", "quantitative"):
+            raise Refusal(f"A trait is 'binary' or 'quantitative', not {self.type!r}.")
+        if self.sd is not None and not 0 < self.sd < np.inf:
+            raise Refusal(f"A trait's SD must be above 0; got {self.sd}.")
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (simulated)" if self.simulated else self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Locus:
+    variants: pd.DataFrame
+    """One row a variant, with the columns of `SCHEMA`."""
+    trait: Trait = field(default_factory=Trait)
+    ld: LD | None = None
+    """In the order of `variants`, and signed for their effect alleles."""
+    findings: tuple[Finding, ...] = ()
+    build: Build | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self) <= MAX_VARIANTS:
+            raise Refusal(f"A locus holds 1 to {MAX_VARIANTS:,} variants; {self.trait.name} has {len(self):,}.")
+        if self.ld is not None and len(self.ld) != len(self):
+            raise Refusal(f"The LD covers {len(self.ld):,} variants, but {self.trait.name} has {len(self):,}.")
+
+    @classmethod
+    def from_arrays(
+        cls,
+        *,
+        z: ArrayLike | None = None,
+        beta: ArrayLike | None = None,
+        se: ArrayLike | None = None,
+        n: ArrayLike | None = None,
+        ld: LD | None = None,
+        ids: Sequence[str] | None = None,
+        chromosome: str = "",
+        position: ArrayLike | None = None,
+        frequency: ArrayLike | None = None,
+        name: str = "trait",
+        type: TraitType = "quantitative",
+        sd: float | None = None,
+    ) -> Self:
+        """Give `z`, or `beta` and `se`, in the order of `ld`. `n` and `se` may be one number for all."""
+        if z is None and (beta is None or se is None):
+            raise Refusal("Give z, or both beta and se.")
+        size = np.asarray(beta if z is None else z).size
+        given = {"z": z, "beta": beta, "se": se, "n": n, "frequency": frequency, "position": position}
+        columns: dict[str, Any] = {k: _column(k, v, size) for k, v in given.items() if v is not None}
+        if z is None:
+            columns["z"] = columns["beta"] / columns["se"]
+        elif se is not None:
+            columns.setdefault("beta", columns["z"] * columns["se"])
+        if frequency is not None:
+            columns["maf"] = np.minimum(columns["frequency"], 1 - columns["frequency"])
+        if ids is not None and len(set(ids)) != size:
+            raise Refusal(f"There are {size:,} variants but {len(set(ids)):,} different ids.")
+        columns |= {
+            "id": [f"v{row}" for row in range(1, size + 1)] if ids is None else [str(name) for name in ids],
+            "chromosome": chromosome_name(chromosome),
+            "position": columns.get("position", np.arange(1, size + 1)).astype(np.int64),
+            "log10p": log10p_from_z(columns["z"]),
+        }
+        return cls(variant_table(columns), Trait(name, type, sd), ld)
+
+    def __len__(self) -> int:
+        return len(self.variants)
+
+    def column(self, name: str) -> Floats:
+        return self.variants[name].to_numpy(dtype=np.float64)
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return self.variants["id"].tolist()
+
+    @cached_property
+    def z(self) -> Floats:
+        return self.column("z")
+
+    @cached_property
+    def position(self) -> Indices:
+        return self.variants["position"].to_numpy(dtype=np.int64)
+
+    @cached_property
+    def region(self) -> Region:
+        return Region(self.variants["chromosome"].iloc[0], int(self.position.min()), int(self.position.max()))
+
+    @cached_property
+    def n(self) -> float | None:
+        """The typical sample size."""
+        sizes = self.column("n")
+        return None if np.isnan(sizes).all() else float(np.nanmedian(sizes))
+
+    @cached_property
+    def lead(self) -> int:
+        return int(np.abs(self.z).argmax())
+
+    @cached_property
+    def has_ld(self) -> Mask:
+        return np.zeros(len(self), dtype=bool) if self.ld is None else self.ld.known
+
+    @cached_property
+    def covered(self) -> Mask:
+        """The stretch that the LD spans. It reaches a peak just past the end, whose tags would else look causal."""
+        if not self.has_ld.any():
+            return self.has_ld
+        ends = [self.position[self.has_ld].min(), self.position[self.has_ld].max()]
+        peak = self.position[self.lead]
+        if ends[0] - _PEAK_REACH <= peak <= ends[1] + _PEAK_REACH:
+            ends.append(peak)
+        inside: Mask = (self.position >= min(ends) - _SPAN_MARGIN) & (self.position <= max(ends) + _SPAN_MARGIN)
+        return inside
+
+    @cached_property
+    def with_ld(self) -> Self:
+        """The variants that have LD."""
+        return self.take(self.has_ld)
+
+    @cached_property
+    def sd(self) -> float:
+        """The trait's SD: as given, else estimated from se, frequency and n, else 1."""
+        if self.trait.sd is not None:
+            return self.trait.sd
+        maf, precision = self.column("maf"), self.column("se") ** -2
+        information = 2 * maf * (1 - maf) * self.column("n")
+        usable = np.isfinite(information * precision) & (maf > 0)
+        if not usable.any():
+            return 1.0
+        return float(np.sqrt(information[usable] @ precision[usable] / (precision[usable] @ precision[usable])))
+
+    @cached_property
+    def se(self) -> Floats:
+        """Standard errors: the file's own, else those that frequency and sample size imply."""
+        se = self.column("se")
+        if np.isfinite(se).all():
+            return se
+        if np.isfinite(se).any():
+            return np.where(np.isfinite(se), se, np.nanmedian(se))
+        if self.n is None:
+            raise Refusal(f"{self.trait.name} has no standard errors, so its sample size is needed. Give it with --n.")
+        frequency = np.where(np.isnan(self.column("maf")), self.column("panel_frequency"), self.column("maf"))
+        spread = 2 * frequency * (1 - frequency)
+        # With no frequency at all, effects are per SD of the genotype.
+        spread = np.where(spread > 0, spread, np.median(spread[spread > 0]) if (spread > 0).any() else 1.0)
+        cases = self.trait.case_fraction or 0.5
+        per_person = cases * (1 - cases) if self.trait.type == "binary" else self.sd**-2
+        implied: Floats = (spread * per_person * np.nan_to_num(self.column("n"), nan=self.n)) ** -0.5
+        return implied
+
+    @cached_property
+    def fingerprint(self) -> str:
+        numbers = self.variants.select_dtypes("number").to_numpy(dtype=np.float64)
+        return fingerprint(numbers, self.trait, self.ld and self.ld.fingerprint)
+
+    def take(self, keep: Mask) -> Self:
+        if keep.all():
+            return self
+        rows = np.flatnonzero(keep)
+        return replace(self, variants=self.variants.iloc[rows], ld=self.ld and self.ld.take(rows))
+
+    def within(self, region: Region) -> Self:
+        inside = (self.position >= region.start) & (self.position <= region.end)
+        if not inside.any():
+            raise Refusal(f"{self.trait.label} has no variants in {region}.")
+        return self.take(inside)
+
+    def names(self, variants: Indices | Mask) -> tuple[str, ...]:
+        """Ids, strongest association first."""
+        rows = np.arange(len(self))[variants]
+        return tuple(self.ids[row] for row in rows[np.argsort(-np.abs(self.z[rows]), kind="stable")])
+
+
+def _column(name: str, values: ArrayLike, size: int) -> Floats:
+    column = np.asarray(values, dtype=np.float64)
+    if column.shape not in ((), (size,)):
+        raise Refusal(f"{name} must be a list of {size:,} numbers, one a variant; got shape {column.shape}.")
+    column = np.broadcast_to(column, size)
+    limits = {"se": (0, np.inf), "n": (2, np.inf), "frequency": (-1e-9, 1 + 1e-9)}
+    low, high = limits.get(name, (-np.inf, np.inf))
+    bad = np.flatnonzero(~((column > low) & (column < high)))
+    if len(bad):
+        raise Refusal(f"{name} cannot be {column[bad[0]]:g} (variant {bad[0] + 1:,}).")
+    return column

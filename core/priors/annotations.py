@@ -1,0 +1,159 @@
+"""Which variant is causal: each annotation scores the variants, and weight = Π fold ^ score."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from locuslens.core.arrays import Floats, Indices, Mask
+from locuslens.core.findings import Refusal
+from locuslens.core.genes import Gene, genes_in
+from locuslens.core.harmonise import match
+from locuslens.core.locus import Locus
+from locuslens.core.region import Region
+
+# No variant's weight falls below this share of the largest, so strong data can always overrule a prior.
+FLOOR = 1e-4
+_PROMOTER_UPSTREAM, _PROMOTER_DOWNSTREAM = 2_000, 200
+_TSS_HALF_DISTANCE = 20_000
+_GENE_REACH = 1_000_000
+_NO_INTERVALS = np.empty((0, 2), dtype=np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Annotation(ABC):
+    label: str
+
+    about: ClassVar[str]
+    default_fold: ClassVar[float] = 5
+    adjustable: ClassVar[bool] = True
+
+    @abstractmethod
+    def score(self, locus: Locus) -> Floats: ...
+
+    def intervals(self, locus: Locus) -> Indices:
+        """Where it lies, as rows of (start, end), for annotations that are stretches of the genome."""
+        return _NO_INTERVALS
+
+
+class _Stretches(Annotation):
+    def score(self, locus: Locus) -> Floats:
+        return _inside(locus.position, self.intervals(locus)).astype(np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Track(_Stretches):
+    table: pd.DataFrame
+    about = "Favours variants inside this track's intervals."
+
+    def intervals(self, locus: Locus) -> Indices:
+        region, table = locus.region, self.table
+        near = (table["chromosome"] == region.chromosome) & (table["end"] >= region.start)
+        return table.loc[near & (table["start"] <= region.end), ["start", "end"]].to_numpy()
+
+
+@dataclass(frozen=True, eq=False)
+class GivenWeights(Annotation):
+    table: pd.DataFrame
+    about = "Uses a column of per-variant weights as it is. Variants without one get the median."
+    default_fold = np.e
+    adjustable = False
+
+    def score(self, locus: Locus) -> Floats:
+        matched = match(locus.variants, self.table)
+        if not matched.found.any():
+            raise Refusal(f"{self.label}: none of its variants, by id or by position, is in {locus.trait.label}.")
+        weights = self.table["weight"].to_numpy()[matched.row]
+        weights = np.where(matched.found, weights, np.median(weights[matched.found]))
+        log_weights: Floats = np.log(np.maximum(weights, max(FLOOR * weights.max(), 1e-300)))
+        return log_weights
+
+
+class Coding(_Stretches):
+    about = "Favours variants in protein-coding sequence, which are causal far more often than others."
+    default_fold = 20
+
+    def intervals(self, locus: Locus) -> Indices:
+        return _gather(locus, lambda gene: gene.coding)
+
+
+class Untranslated(_Stretches):
+    about = "Favours variants in the untranslated ends of protein-coding transcripts."
+
+    def intervals(self, locus: Locus) -> Indices:
+        return _gather(locus, _untranslated)
+
+
+class Promoter(_Stretches):
+    about = "Favours variants from 2 kb before a transcript's start to 200 bp after it."
+
+    def intervals(self, locus: Locus) -> Indices:
+        return _gather(locus, _promoters)
+
+
+class NearTss(Annotation):
+    about = "Favours variants near a transcription start site: the gene's own for an eQTL, else the nearest."
+    default_fold = 20
+
+    def score(self, locus: Locus) -> Floats:
+        genes = _genes(locus)
+        genes = tuple(gene for gene in genes if gene.name == locus.trait.gene) or genes
+        starts = np.sort(np.concatenate([[-np.inf, np.inf], *(gene.transcript_starts for gene in genes)]))
+        after = np.searchsorted(starts, locus.position)
+        distance = np.minimum(starts[after] - locus.position, locus.position - starts[after - 1])
+        nearness: Floats = 1 / (1 + distance / _TSS_HALF_DISTANCE)
+        return nearness
+
+
+GENE_ANNOTATIONS: dict[str, Annotation] = {
+    "coding": Coding("Coding"),
+    "utr": Untranslated("UTR"),
+    "promoter": Promoter("Promoter"),
+    "tss": NearTss("Near a TSS"),
+}
+
+
+def prior_weights(locus: Locus, folds: Mapping[Annotation, float]) -> Floats:
+    """Each variant's prior weight, with a mean of 1."""
+    log_weights = np.zeros(len(locus))
+    for annotation, fold in folds.items():
+        if not 0 < fold < np.inf:
+            raise Refusal(f"The fold for {annotation.label} must be above 0; got {fold:g}.")
+        log_weights += np.log(fold) * annotation.score(locus)
+    weights = np.maximum(np.exp(log_weights - log_weights.max()), FLOOR)
+    scaled: Floats = weights / weights.mean()
+    return scaled
+
+
+def _genes(locus: Locus) -> tuple[Gene, ...]:
+    region = locus.region
+    if locus.build is None or not region.chromosome:
+        raise Refusal("Priors from genes need the variants' positions and their genome build. Give it with --build.")
+    return genes_in(Region(region.chromosome, region.start - _GENE_REACH, region.end + _GENE_REACH), locus.build)
+
+
+def _gather(locus: Locus, part: Callable[[Gene], Indices]) -> Indices:
+    return np.concatenate([_NO_INTERVALS, *(part(gene) for gene in _genes(locus))])
+
+
+def _promoters(gene: Gene) -> Indices:
+    reach = (-_PROMOTER_UPSTREAM, _PROMOTER_DOWNSTREAM)
+    return gene.transcript_starts[:, None] + (reach if gene.strand == "+" else (-reach[1], -reach[0]))
+
+
+def _untranslated(gene: Gene) -> Indices:
+    if not len(gene.coding):
+        return _NO_INTERVALS
+    # Coding stretches lie inside exons, so all their half-open edges, in order, pair up into what is left.
+    edges: Indices = np.sort(np.concatenate([gene.exons, gene.coding]) + np.array([0, 1]), axis=None).reshape(-1, 2)
+    edges[:, 1] -= 1
+    return edges[np.flatnonzero(edges[:, 0] <= edges[:, 1])]
+
+
+def _inside(position: Indices, intervals: Indices) -> Mask:
+    begun = np.searchsorted(np.sort(intervals[:, 0]), position, side="right")
+    ended = np.searchsorted(np.sort(intervals[:, 1]), position, side="left")
+    return begun > ended

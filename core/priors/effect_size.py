@@ -1,0 +1,57 @@
+"""How large a causal variant's effect is expected to be."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from locuslens.core.arrays import Floats
+from locuslens.core.findings import Refusal, look_up
+from locuslens.core.locus import Locus
+
+Shape = Literal["auto", "normal", "original"]
+SHAPES: dict[Shape, str] = {
+    "auto": "Fitted to the data",
+    "normal": "Normal, with a set SD",
+    "original": "As the method's own program",
+}
+_USUAL_SD = {"binary": 0.2, "quantitative": 0.15}
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """A prior on the z scale, as a mixture of normals centred on 0."""
+
+    variances: Floats
+    """Components × variants, or components × 1 where all variants are alike."""
+    log_weights: Floats
+
+    @classmethod
+    def of(cls, *variances: float) -> "Mixture":
+        return cls(np.array(variances, dtype=np.float64)[:, None], np.full(len(variances), -np.log(len(variances))))
+
+    @classmethod
+    def reaching(cls, z: Floats) -> "Mixture":
+        """A grid up to the largest z², since too small a variance splits one strong signal into several."""
+        return cls.of(*np.geomspace(9, max(np.abs(z).max() ** 2, 36), 3))
+
+
+@dataclass(frozen=True)
+class EffectPrior:
+    shape: Shape = "auto"
+    sd: float | None = None
+    """Per allele: a log odds ratio, or trait SDs. By default 0.2 and 0.15."""
+
+    def __post_init__(self) -> None:
+        look_up({str(shape): label for shape, label in SHAPES.items()}, self.shape, "effect prior")
+        if self.sd is not None and not 0 < self.sd <= 100:
+            raise Refusal(f"The effect-size prior's SD must be above 0 and at most 100; got {self.sd:g}.")
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.shape == "normal" or (self.shape == "auto" and self.sd is not None)
+
+    def fixed(self, locus: Locus) -> Mixture:
+        scale = locus.sd if locus.trait.type == "quantitative" else 1.0
+        variance = ((self.sd or _USUAL_SD[locus.trait.type]) * scale / locus.se) ** 2
+        return Mixture(variance[None], np.zeros(1))

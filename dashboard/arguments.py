@@ -1,0 +1,119 @@
+"""The command line's options."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from locuslens.core import ColocPriors, Refusal
+from locuslens.core.coloc.colocalize import COLOC_METHODS
+from locuslens.core.findings import look_up
+from locuslens.core.finemap.methods import METHODS
+from locuslens.core.priors.annotations import GENE_ANNOTATIONS
+from locuslens.core.priors.effect_size import SHAPES
+from locuslens.core.region import BUILDS, Region, build_named_in
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{message}. See `{self.prog} --help`.")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="locuslens", description="Live fine-mapping and colocalization. With no command: serve.")
+    parser.add_argument("--version", action="version", version=version("locuslens"))
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    serve = commands.add_parser("serve", help="open the dashboard, on the bundled loci or on your files")
+    serve.add_argument("file", nargs="?", type=Path, help="summary statistics")
+    serve.add_argument(
+        "--compare", action="append", default=[], type=Path, metavar="FILE", help="a second trait; may repeat"
+    )
+    serve.add_argument(
+        "--track", action="append", default=[], type=Path, metavar="BED", help="a prior track; may repeat"
+    )
+    serve.add_argument("--port", type=int, default=8050, help="default 8050; 0 takes any free port")
+    serve.add_argument("--no-browser", action="store_true")
+    _locus_options(serve)
+    _trait_options(serve, "", "the first trait")
+    _trait_options(serve, "2", "the compared traits")
+
+    read = commands.add_parser("read", help="print a file as it was understood")
+    read.add_argument("file", type=Path)
+    _region_option(read)
+    read.add_argument("--gene", help="which gene to take from a file of several")
+
+    fine = commands.add_parser("finemap", help="PIPs and credible sets for one trait")
+    fine.add_argument("file", type=Path, help="summary statistics")
+    listed = " ".join(f"{name}: {method.about}" for name, method in METHODS.items())
+    fine.add_argument("--method", choices=METHODS, help=f"default susie, or abf without LD. {listed}")
+    fine.add_argument("--coverage", type=float, default=0.95, help="of each credible set; default 0.95")
+    _model_options(fine)
+    _locus_options(fine)
+    _trait_options(fine, "", "the trait")
+
+    coloc = commands.add_parser("coloc", help="do two traits share a causal variant?")
+    coloc.add_argument("file1", type=Path)
+    coloc.add_argument("file2", type=Path)
+    coloc.add_argument("--method", choices=COLOC_METHODS, help="list this method only; the verdict stays the same")
+    for name, default in vars(ColocPriors()).items():
+        coloc.add_argument(f"--{name}", type=float, default=default, help=f"coloc's prior; default {default:g}")
+    _model_options(coloc)
+    _locus_options(coloc)
+    _trait_options(coloc, "1", "the first trait")
+    _trait_options(coloc, "2", "the second trait")
+
+    asks_for_serve = not argv or (argv[0].startswith("--") and argv[0] not in ("--help", "--version"))
+    arguments = parser.parse_args(["serve", *argv] if asks_for_serve else argv)
+    # Parsed here, since argparse would replace a refusal's message with its own.
+    arguments.region = arguments.region and Region.parse(arguments.region)
+    for key, _ in getattr(arguments, "prior", []):
+        look_up(GENE_ANNOTATIONS, key, "prior")
+    return arguments
+
+
+def _region_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--region", metavar="CHR:START-END", help="keep this stretch only")
+
+
+def _locus_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the locus")
+    group.add_argument("--ld", type=Path, metavar="PANEL", help="PLINK genotypes, or a matrix of signed r")
+    group.add_argument("--in-sample", action="store_true", help="the LD comes from the study's own people")
+    group.add_argument("--panel-size", type=int, metavar="N", help="how many people an LD matrix comes from")
+    group.add_argument("--build", type=lambda text: build_named_in(text) or text, choices=BUILDS, help="for genes")
+    group.add_argument("--weights", type=Path, metavar="FILE", help="a prior: variant_id and weight columns")
+    _region_option(parser)
+
+
+def _trait_options(parser: argparse.ArgumentParser, suffix: str, title: str) -> None:
+    group = parser.add_argument_group(title)
+    group.add_argument(f"--n{suffix}", type=number, metavar="N", help="sample size")
+    group.add_argument(f"--type{suffix}", choices=("binary", "quantitative"))
+    group.add_argument(f"--sd{suffix}", type=float, metavar="SD", help="of a quantitative trait; else estimated, or 1")
+    group.add_argument(f"--gene{suffix}", metavar="GENE", help="which gene to take from a file of several")
+    if suffix == "2":
+        group.add_argument("--ld2", type=Path, metavar="PANEL", help="its own LD, if not --ld")
+
+
+def _model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--max-causal", type=int, metavar="K", help="most causal variants; default 10 (caviar: 2)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object instead of a table")
+    group = parser.add_argument_group("priors")
+    repeated = partial(group.add_argument, action="append", default=[], type=with_fold)
+    repeated("--prior", metavar="NAME[:FOLD]", help=f"{', '.join(GENE_ANNOTATIONS)}; may repeat")
+    repeated("--track", metavar="BED[:FOLD]", help="favour variants in these intervals; may repeat")
+    group.add_argument("--effect-prior", choices=SHAPES, default="auto", help="the prior on effect sizes")
+    group.add_argument("--effect-sd", type=float, metavar="SD", help="its SD, as a log odds ratio or in trait SDs")
+
+
+def number(text: str) -> float:
+    return float(re.sub(r",(?=\d{3}\b)", "", text))
+
+
+def with_fold(text: str) -> tuple[str, float | None]:
+    found = re.fullmatch(r"(.+):(-?[\d.]+)", text)
+    return (found[1], float(found[2])) if found else (text, None)

@@ -1,0 +1,159 @@
+"""The `locuslens` command. Tables go to standard output, findings to standard error, and a refusal exits with 2."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from locuslens.core import Cache, ColocPriors, EffectPrior, Finding, Locus, Refusal, colocalize, finemap, load_locus
+from locuslens.core.arrays import Floats
+from locuslens.core.dataset import Dataset, TraitEntry, samples
+from locuslens.core.finemap.methods import usual_method
+from locuslens.core.io.export import as_gwas_ssf, fit_table, tsv
+from locuslens.core.io.sumstats import read_sumstats
+from locuslens.core.io.tracks import read_bed, read_weights
+from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
+from locuslens.dashboard.arguments import parse
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        COMMANDS[arguments.command](arguments)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        print(f"locuslens: {refusal}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # as in `locuslens read FILE | head`; Python would else complain again on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def run_read(arguments: argparse.Namespace) -> None:
+    statistics = read_sumstats(arguments.file, region=arguments.region, gene=arguments.gene)
+    sys.stdout.write(tsv(as_gwas_ssf(statistics.variants)))
+    _report(statistics.findings)
+
+
+def run_finemap(arguments: argparse.Namespace) -> None:
+    locus = _load(arguments, arguments.file)
+    method = arguments.method or usual_method(locus)
+    with _cache() as cache:
+        fit = finemap(
+            locus,
+            method,
+            max_causal=arguments.max_causal,
+            coverage=arguments.coverage,
+            weights=_weights(arguments, locus),
+            effect=EffectPrior(arguments.effect_prior, arguments.effect_sd),
+            infer=cache.infer,
+        )
+    table = fit_table(fit).dropna(subset="pip")
+    if arguments.json:
+        sets = [
+            {"variants": [locus.ids[v] for v in found.variants], "coverage": found.coverage, "purity": found.purity}
+            for found in fit.credible_sets
+        ]
+        _print_json({"method": method, "variants": _records(table), "credible_sets": sets}, fit.findings)
+    else:
+        sys.stdout.write(tsv(table))
+        print(f"{fit.model.entry.label}: {fit.headline}", file=sys.stderr)
+    _report(fit.findings)
+
+
+def run_coloc(arguments: argparse.Namespace) -> None:
+    first, second = _load(arguments, arguments.file1, "1"), _load(arguments, arguments.file2, "2")
+    with _cache() as cache:
+        coloc = colocalize(
+            first,
+            second,
+            arguments.method,
+            priors=ColocPriors(arguments.p1, arguments.p2, arguments.p12),
+            max_causal=arguments.max_causal,
+            weights=(_weights(arguments, first), _weights(arguments, second)),
+            effect=EffectPrior(arguments.effect_prior, arguments.effect_sd),
+            infer=cache.infer,
+        )
+    rows = [
+        {"method": r.method, "lead_1": first.ids[r.leads[0]], "lead_2": second.ids[r.leads[1]], "variants": r.variants}
+        | r.posterior
+        for r in coloc.results
+    ]
+    verdict = coloc.verdict
+    if arguments.json:
+        _print_json({"verdict": verdict.call, "reasons": verdict.reasons, "results": rows}, coloc.findings)
+    else:
+        sys.stdout.write(tsv(pd.DataFrame(rows)) if rows else "")
+        print(f"Verdict: {verdict.call.replace('_', ' ')}.", *verdict.reasons, file=sys.stderr)
+    _report(coloc.findings)
+
+
+def run_serve(arguments: argparse.Namespace) -> None:
+    datasets = samples()
+    if arguments.file:
+        datasets = {"your-files": _own_dataset(arguments)} | datasets
+    elif arguments.ld or arguments.compare or arguments.track or arguments.weights:
+        raise Refusal("--ld, --compare, --track and --weights go with a file of summary statistics. Name one first.")
+
+    from locuslens.dashboard.server import serve  # Dash takes a second to import, and only this command needs it
+
+    with _cache() as cache:
+        serve(datasets, cache, port=arguments.port, open_browser=not arguments.no_browser)
+
+
+COMMANDS = {"read": run_read, "finemap": run_finemap, "coloc": run_coloc, "serve": run_serve}
+
+
+def _cache() -> Cache:
+    return Cache(os.environ.get("LOCUSLENS_CACHE"))
+
+
+def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:
+    given = vars(arguments)
+    return load_locus(
+        path,
+        ld=given.get(f"ld{suffix}") or arguments.ld,
+        **{name: given[name] for name in ("in_sample", "panel_size", "region", "build")},
+        **{name: given[f"{name}{suffix}"] for name in ("gene", "n", "type", "sd")},
+    )
+
+
+def _weights(arguments: argparse.Namespace, locus: Locus) -> Floats | None:
+    chosen: list[tuple[Annotation, float | None]] = [(GENE_ANNOTATIONS[key], fold) for key, fold in arguments.prior]
+    chosen += [(read_bed(path), fold) for path, fold in arguments.track]
+    chosen += [(read_weights(arguments.weights), None)] if arguments.weights else []
+    folds = {annotation: annotation.default_fold if fold is None else fold for annotation, fold in chosen}
+    return prior_weights(locus, folds) if folds else None
+
+
+def _own_dataset(arguments: argparse.Namespace) -> Dataset:
+    loci = [_load(arguments, arguments.file), *(_load(arguments, path, "2") for path in arguments.compare)]
+    annotations: list[Annotation] = [read_bed(path) for path in arguments.track]
+    annotations += [read_weights(arguments.weights)] if arguments.weights else []
+    return Dataset(
+        title="Your files",
+        traits={f"trait{number}": TraitEntry.of(locus) for number, locus in enumerate(loci, 1)},
+        annotations={f"file{number}": annotation for number, annotation in enumerate(annotations, 1)},
+    )
+
+
+def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.astype(object).replace({np.nan: None}).to_dict("records")
+
+
+def _print_json(result: dict[str, object], findings: Iterable[Finding]) -> None:
+    print(json.dumps(result | {"findings": [asdict(finding) for finding in findings]}, allow_nan=False))
+
+
+def _report(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        print(f"{finding.severity}: {finding}", file=sys.stderr)

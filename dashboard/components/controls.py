@@ -1,0 +1,71 @@
+"""Labelled controls. Each is named after its part of the `View`, and app.js copies its value to the URL."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+
+def control_id(key: str) -> dict[str, str]:
+    return {"control": key}
+
+
+def labelled(control: Component, label: str, about: str, *, key: str, value: str = "") -> Component:
+    head = [html.Span(label), explain(label, about), html.Span(value, id=f"shown-{key}", className="control-value")]
+    return html.Div([html.Div(head, className="control-head"), control], className="control", id=f"control-{key}")
+
+
+def explain(label: str, about: str) -> Component:
+    """A question mark that explains on hover, touch and keyboard focus."""
+    mark = html.Button("?", className="explain", **attributes(aria_label=f"{label}: {about}"))
+    events = {"hover": True, "focus": True, "touch": True}
+    tooltip: Component = dmc.Tooltip(mark, label=about, multiline=True, w=260, events=events, position="right")
+    return tooltip
+
+
+def select(key: str, label: str, about: str, options: Mapping[Any, str], value: object) -> Component:
+    menu = dmc.Select(
+        id=control_id(key),
+        data=[{"value": str(option), "label": text} for option, text in options.items()],
+        value=None if value is None else str(value),
+        placeholder="Choose…",
+        allowDeselect=False,
+        size="xs",
+        maxDropdownHeight=360,
+        comboboxProps={"width": "max-content", "position": "bottom-start", "shadow": "md"},
+        **attributes(aria_label=label),
+    )
+    return labelled(menu, label, about, key=key)
+
+
+def slider(key: str, label: str, about: str, low: float, high: float, value: float, step: float = 1) -> Component:
+    bar = dmc.Slider(id=control_id(key), min=low, max=high, step=step, value=value, size="sm", thumbLabel=label)
+    return labelled(bar, label, about, key=key)
+
+
+def number(key: str, label: str, value: float | None, low: float, high: float, **more: Any) -> Component:
+    box: Component = dmc.NumberInput(
+        id=control_id(key),
+        value="" if value is None else value,
+        min=low,
+        max=high,
+        size="xs",
+        debounce=350,
+        allowNegative=False,
+        **attributes(aria_label=label),
+        **more,
+    )
+    return box
+
+
+def attributes(**named: str) -> dict[str, Any]:
+    """`aria_label` and `data_view` as HTML spells them."""
+    return {name.replace("_", "-"): value for name, value in named.items()}
+
+
+def button(content: Any, changes: Mapping[str, object], class_name: str = "link", **named: str) -> Component:
+    """Changes these parts of the view when pressed. None puts a part back to its default."""
+    return html.Button(content, className=class_name, **attributes(data_view=json.dumps(changes), **named))

@@ -1,0 +1,88 @@
+"""The explorer's controls."""
+
+from collections.abc import Mapping
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.core.dataset import Dataset
+from locuslens.core.finemap.methods import METHODS
+from locuslens.core.priors.annotations import Annotation
+from locuslens.core.priors.effect_size import SHAPES
+from locuslens.core.region import BUILDS
+from locuslens.dashboard.components.controls import control_id, explain, labelled, number, select, slider
+from locuslens.dashboard.scene import Scene
+from locuslens.dashboard.view import NO_TRAIT
+
+_WINDOWS = (500, 250, 100, 50, 25, 10)
+
+
+def sidebar(scene: Scene, datasets: Mapping[str, Dataset]) -> list[Component]:
+    view, dataset = scene.view, scene.dataset
+    traits = {key: entry.label for key, entry in dataset.traits.items()}
+    others = {key: label for key, label in traits.items() if key != view.trait} | {NO_TRAIT: "Nothing"}
+    loci = {key: found.title for key, found in datasets.items()}
+    data = [
+        select("locus", "Locus", "The stretch of genome to explore.", loci, view.locus),
+        select("trait", "Trait", "The disease or molecular trait to fine-map.", traits, view.trait),
+        select("compare", "Compare with", "A second trait, tested for a shared causal variant.", others, view.compare),
+    ]
+    if dataset.traits[view.trait].load().build is None:
+        about = "The files do not name their genome build. Genes and gene priors need it."
+        data.append(select("build", "Genome build", about, {build: build for build in BUILDS}, view.build))
+    return [html.Section(part) for part in (data, _model(scene), _priors(scene))]
+
+
+def _model(scene: Scene) -> list[Component]:
+    view, region = scene.view, scene.whole.region
+    sizes = {size for size in _WINDOWS if 1000 * size < region.end - region.start} | {view.window} - {0}
+    windows = {0: "Whole locus"} | {size: f"±{size} kb of the lead" for size in sorted(sizes, reverse=True)}
+    methods = {key: method.label for key, method in METHODS.items()}
+    return [
+        select("method", "Method", " ".join(f"{m.label}: {m.about}" for m in METHODS.values()), methods, scene.method),
+        slider(
+            "max_causal",
+            "Max causal variants",
+            "The most causal variants that a trait may have here. The data decide how many are used.",
+            1,
+            10,
+            view.max_causal,
+        ),
+        slider(
+            "coverage",
+            "Coverage",
+            "How sure each credible set must be to hold its causal variant. Surer sets are larger.",
+            50,
+            99,
+            view.coverage,
+        ),
+        select("window", "Window", "Fit only the variants this near to the strongest one.", windows, view.window),
+    ]
+
+
+def _priors(scene: Scene) -> list[Component]:
+    view = scene.view
+    rows = [_prior_row(key, annotation, view.fold.get(key)) for key, annotation in scene.annotations.items()]
+    group = dmc.CheckboxGroup(rows, id=control_id("priors"), value=list(view.priors))
+    about = "Which variants are likelier to be causal before seeing the data, and by what fold. None ticked: all alike."
+    sd_about = "The typical effect of a causal allele: a log odds ratio (0.2 if empty) or trait SDs (0.15)."
+    sd = number("effect_sd", "Effect-size SD", view.effect_sd, 0.001, 100, step=0.05, placeholder="usual")
+    return [
+        labelled(group, "Priors", about, key="priors"),
+        select("effect", "Effect-size prior", "How large a causal effect is expected to be.", SHAPES, view.effect),
+        labelled(sd, "Effect-size SD", sd_about, key="effect_sd"),
+    ]
+
+
+def _prior_row(key: str, annotation: Annotation, fold: float | None) -> Component:
+    parts = [
+        dmc.Checkbox(value=key, label=annotation.label, size="xs", radius="sm"),
+        explain(annotation.label, annotation.about),
+    ]
+    if annotation.adjustable:
+        value = fold or annotation.default_fold
+        parts.append(
+            number(f"fold.{key}", f"{annotation.label} fold", value, 0.01, 1000, prefix="×", hideControls=True)
+        )
+    return html.Div(parts, className="prior")

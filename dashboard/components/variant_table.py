@@ -1,0 +1,93 @@
+"""The variant table. It is sorted, filtered and paged here, so that only one page travels to the browser."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.core.findings import count
+from locuslens.core.io.export import fit_table
+from locuslens.core.statistics import p_text
+from locuslens.dashboard.components.cards import probability
+from locuslens.dashboard.components.controls import attributes, button
+from locuslens.dashboard.figures.style import signal_colour
+from locuslens.dashboard.scene import Scene
+
+PAGE_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    about: str
+    show: Callable[[Any], Any] = str
+    largest_first: bool = False
+
+
+def _signal(number: int) -> Component:
+    return html.Span(number, className="chip", style={"background": signal_colour(number)})
+
+
+COLUMNS = {
+    "id": Column("Variant", "Click a row to make it the index variant."),
+    "position": Column("Position", "In base pairs.", "{:,}".format),
+    "effect_allele": Column("Effect allele", "The allele that beta and z count.", lambda allele: allele[:12]),
+    "beta": Column("Beta", "The effect of one copy of the effect allele.", "{:.3f}".format, largest_first=True),
+    "z": Column("z", "Beta over its standard error.", "{:.2f}".format, largest_first=True),
+    "neg_log_10_p_value": Column("p", "The variant's own p-value.", p_text, largest_first=True),
+    "r2": Column("r²", "LD with the index variant.", "{:.2f}".format, largest_first=True),
+    "prior": Column("Prior", "Prior weight, as a multiple of the average.", "×{:.2f}".format, largest_first=True),
+    "flat_pip": Column("Flat PIP", "The PIP without the priors.", probability, largest_first=True),
+    "pip": Column(
+        "PIP", "Posterior inclusion probability: the chance that it is causal.", probability, largest_first=True
+    ),
+    "credible_set": Column("Signal", "The credible set that holds it.", _signal),
+}
+
+
+def variant_rows(scene: Scene) -> pd.DataFrame:
+    """Every variant that passes the filter, in the chosen order."""
+    numbers = {variant: number for number, found in reversed(scene.signals.items()) for variant in found.variants}
+    table = fit_table(scene.fit).assign(credible_set=pd.Series(numbers, dtype="Int64"), r2=scene.r2)
+    if scene.flat_fit:
+        table = table.assign(prior=scene.fit.model.weights, flat_pip=scene.flat_fit.pip)
+    if text := scene.view.find.strip().lower():
+        in_signal = np.isin(np.arange(len(table)), [v for v, n in numbers.items() if text in ("signal", f"signal {n}")])
+        at_position = table["position"].astype(str).str.startswith(text.replace(",", ""))
+        table = table[in_signal | at_position | table["id"].str.lower().str.contains(text, regex=False)]
+    column = scene.view.sort.removeprefix("-")
+    column, descending = (column, scene.view.sort != column) if column in table else ("pip", True)
+    return table.sort_values(column, ascending=not descending, kind="stable")
+
+
+def variant_table(scene: Scene) -> list[Component]:
+    table, view = variant_rows(scene), scene.view
+    if table.empty:
+        return [html.P(f"No variant matches “{view.find}”.", className="empty")]
+    pages = -(-len(table) // PAGE_ROWS)
+    page = min(view.page, pages)
+    shown = table.iloc[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
+    columns = {key: column for key, column in COLUMNS.items() if key in table}
+    rows = []
+    for variant, row in zip(shown.index, shown.to_dict("records"), strict=True):
+        cells = [html.Td("–" if pd.isna(row[key]) else column.show(row[key])) for key, column in columns.items()]
+        cells[0] = html.Td(button(row["id"], {"index": row["id"]}))
+        rows.append(html.Tr(cells, className="selected" if variant == scene.index else None))
+    head = html.Tr([_heading(key, column, view.sort) for key, column in columns.items()])
+    pager = [
+        html.Span(f"{count(len(table), 'variant')} · page {page:,} of {pages:,}", className="muted"),
+        button("‹ Previous", {"page": page - 1}, "action") if page > 1 else None,
+        button("Next ›", {"page": page + 1}, "action") if page < pages else None,
+    ]
+    return [html.Table([html.Thead(head), html.Tbody(rows)], className="variants"), html.Div(pager, className="pager")]
+
+
+def _heading(key: str, column: Column, sort: str) -> Component:
+    order = {key: "ascending", f"-{key}": "descending"}.get(sort, "none")
+    descending = column.largest_first if order == "none" else order == "ascending"
+    label = button(column.title, {"sort": "-" * descending + key, "page": None}, "sort")
+    return html.Th(label, title=column.about, **attributes(aria_sort=order))

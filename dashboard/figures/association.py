@@ -1,0 +1,143 @@
+"""Points coloured by LD with the index variant: the regional plot, and two traits against each other."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from locuslens.core import Locus
+from locuslens.core.arrays import Floats, Indices
+from locuslens.core.coloc.pair import overlap
+from locuslens.core.statistics import GENOME_WIDE
+from locuslens.dashboard.figures.stack import Frame, Panel
+from locuslens.dashboard.figures.style import Figure, Theme, Trace, axis, base_layout, note, plain
+
+LOG10P = "−log<sub>10</sub> p"
+_BIN_NAMES = ("<0.2", "0.2–0.4", "0.4–0.6", "0.6–0.8", "≥0.8")
+_MOST_POINTS = 4_000
+
+
+def regional(locus: Locus, r2: Floats, index: int | None, frame: Frame, *, legend: bool = True) -> Panel:
+    theme, height = frame.screen.theme, locus.column("log10p")
+    shown = frame.rows_shown(locus.position)
+    top = 1.2 * max(height[shown].max(initial=0), GENOME_WIDE)
+    shown = thin(shown, locus.position / (3 * frame.bases_per_pixel), height * 80 / top, r2)
+    traces = by_ld(locus.position, height, locus.ids, r2, shown, index, theme, f"{LOG10P} = %{{y:.2f}}")
+    threshold = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": GENOME_WIDE, "y1": GENOME_WIDE}
+    panel = Panel(
+        axis(theme, LOG10P, range=[-0.03 * top, top], nticks=6),
+        share=3,
+        traces=[trace | {"showlegend": legend} for trace in traces],
+        shapes=[threshold | {"line": {"color": theme.faint, "width": 1, "dash": "dash"}}],
+    )
+    far_side = "left"
+    if index is not None and frame.shows(x := int(locus.position[index])):
+        at_edge = not all(frame.shows(x + pixels * frame.bases_per_pixel) for pixels in (-70, 70))
+        where = {"yshift": 15, "xanchor": frame.side(x) if at_edge else "center"}
+        panel.notes += [note(plain(locus.ids[index], 28), x, height[index], theme.index, **where)] * legend
+        far_side = "right" if frame.side(x) == "left" else "left"
+    corner, x = {"xref": "paper", "xanchor": far_side}, far_side == "right"
+    title = f"<b>{plain(locus.trait.label, 48)}</b>"
+    panel.notes += [
+        note(title, x, 1, theme.text, yref=" domain", yanchor="top", bgcolor=theme.paper, **corner),
+        note("p = 5×10<sup>−8</sup>", x, GENOME_WIDE, theme.muted, yanchor="bottom" if top > 11 else "top", **corner),
+    ]
+    return panel
+
+
+def flags(locus: Locus, signals: list[tuple[str, str, int]], frame: Frame) -> list[dict[str, Any]]:
+    """A small label, on a leader line, for each (text, colour, variant) of a regional panel."""
+    theme, height = frame.screen.theme, locus.column("log10p")
+    notes = []
+    for text, colour, variant in signals:
+        if frame.shows(x := int(locus.position[variant])):
+            high = height[variant] > 0.75 * height.max()
+            line = {"showarrow": True, "arrowhead": 0, "arrowwidth": 1, "arrowcolor": colour, "standoff": 4}
+            offset = {"ax": 30 if frame.side(x) == "left" else -30, "ay": 4 if high else -22}
+            box = {"bgcolor": theme.paper, "bordercolor": colour, "borderwidth": 1.5, "borderpad": 1, "width": 12}
+            notes.append(note(f"<b>{text}</b>", x, height[variant], theme.text, **line, **offset, **box))
+    return notes
+
+
+def compared(first: Locus, second: Locus, r2: Floats, index: int, theme: Theme) -> Figure:
+    """Signed z against signed z where the alleles can be aligned, and −log10 p against −log10 p where not."""
+    shared = overlap(first, second)
+    (ours, theirs), signed = shared.rows, bool(shared.sign.any())
+    x, y = first.z if signed else first.column("log10p"), np.full(len(first), np.nan)
+    if signed:
+        y[ours] = np.where(shared.sign != 0, second.z[theirs] * shared.sign, np.nan)
+        # Each variant counts the allele that raises the first trait, so one cause shows as one ray.
+        x, y = np.abs(x), y * np.where(x < 0, -1, 1)
+    else:
+        y[ours] = second.column("log10p")[theirs]
+    shown: Indices = np.flatnonzero(np.isfinite(y))
+    shown = thin(shown, x * 120 / (x.max() or 1), y * 60 / (np.abs(y[shown]).max() or 1), r2, most=1_500)
+    unit = "z" if signed else LOG10P
+    traces = by_ld(x, y, first.ids, r2, shown, index if np.isfinite(y[index]) else None, theme, "%{x:.2f}, %{y:.2f}")
+    layout = base_layout(
+        theme,
+        margin={"l": 52, "r": 10, "t": 8, "b": 42},
+        xaxis=axis(theme, f"{unit}, {plain(first.trait.label, 38)}", fixedrange=True),
+        yaxis=axis(theme, f"{unit}, {plain(second.trait.label, 30)}", fixedrange=True, zeroline=signed),
+    )
+    layout["yaxis"]["zerolinecolor"] = theme.faint
+    return {"data": [{"type": "scatter"} | trace for trace in traces], "layout": layout}
+
+
+def by_ld(
+    x: Floats | Indices,
+    y: Floats,
+    ids: Sequence[str],
+    r2: Floats,
+    shown: Indices,
+    index: int | None,
+    theme: Theme,
+    hover: str,
+) -> list[Trace]:
+    """One flat-coloured trace a bin, which redraws far faster than a colour for each point."""
+    bins = _bins(r2[shown])
+    traces = []
+    marker: dict[str, Any]
+    for level, (name, colour) in enumerate([("no LD", theme.faint), *zip(_BIN_NAMES, theme.r2_bins, strict=True)]):
+        rows = shown[bins == level]
+        if len(rows) or (level and bins.any()):
+            marker = {"color": colour, "size": 6 if level < 2 else 8, "opacity": 0.75 if level < 2 else 0.95}
+            trace = points(x, y, ids, rows, marker, hover + ("<br>r² = %{customdata:.2f}" if level else "<br>no LD"))
+            name = plain(f"r² {name}" if level == 1 else name)
+            # Plotly leaves an empty trace out of the legend.
+            traces.append(
+                trace
+                | {"name": name, "customdata": r2[rows].round(3)}
+                | ({} if len(rows) else {"x": [None], "y": [None]})
+            )
+    if index is not None:
+        marker = {"color": theme.index, "size": 12, "symbol": "diamond", "line": {"color": theme.paper, "width": 1}}
+        traces.append(points(x, y, ids, np.array([index]), marker, f"{hover}<br>index variant") | {"name": "index"})
+    return traces
+
+
+def points(
+    x: Floats | Indices, y: Floats, ids: Sequence[str], rows: Indices, marker: dict[str, Any], hover: str
+) -> Trace:
+    """Variants that a click makes the index: the page reads the id from `text`."""
+    return {
+        "mode": "markers",
+        "x": x[rows].round(3),
+        "y": y[rows].round(4),
+        "text": [plain(ids[row], 10_000) for row in rows],
+        "marker": marker,
+        "hovertemplate": f"<b>%{{text}}</b><br>{hover}<extra></extra>",
+    }
+
+
+def thin(rows: Indices, x_cell: Floats, y_cell: Floats, r2: Floats, most: int = _MOST_POINTS) -> Indices:
+    """For display only: of the points that would hide each other, keep one of each colour."""
+    if len(rows) <= most:
+        return rows
+    cells = (x_cell[rows].astype(np.int64) * 1024 + np.floor(y_cell[rows]).astype(np.int64)) * 8 + _bins(r2[rows])
+    return rows[np.sort(np.unique(cells, return_index=True)[1])]
+
+
+def _bins(r2: Floats) -> Indices:
+    bins: Indices = np.nan_to_num(1 + np.minimum(r2 * 5, 4)).astype(np.int64)
+    return bins

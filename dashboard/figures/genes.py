@@ -1,0 +1,97 @@
+"""The gene track: exons, strand, and labels that never overlap."""
+
+import numpy as np
+
+from locuslens.core.arrays import Floats, Indices
+from locuslens.core.findings import count
+from locuslens.core.genes import Gene, genes_in
+from locuslens.core.region import Build
+from locuslens.dashboard.figures.stack import Frame, Panel
+from locuslens.dashboard.figures.style import Trace, note, plain
+
+_ROW_PIXELS = 25
+_LETTER_PIXELS = 7.4
+_LABEL_RISE = 0.48
+
+
+def gene_track(build: Build | None, highlighted: set[str], frame: Frame) -> Panel:
+    theme, region = frame.screen.theme, frame.region
+    genes = genes_in(region, build) if build and region.chromosome else ()
+    if not genes:
+        reason = "No genes in this stretch." if build else "Choose the genome build to see genes."
+        notes = [note(reason, 0.5, 0.5, theme.muted, xref="paper")] if region.chromosome else []
+        return Panel(
+            {"visible": False, "range": [0, 1]}, _ROW_PIXELS, traces=[{"mode": "lines", "x": [], "y": []}], notes=notes
+        )
+
+    placed = _pack(genes, highlighted, frame, most_rows=max(3, frame.screen.height // 140))
+    rows = max(row for _, row, _ in placed) + 1
+    hidden = len(genes) - len(placed)
+    bottom = rows - (0.2 if hidden else 0.7)
+    panel = Panel({"visible": False, "range": [bottom, -0.8]}, round(_ROW_PIXELS * (bottom + 0.8)))
+    for colour, chosen in ((theme.gene, False), (theme.accent, True)):
+        if not (group := [entry for entry in placed if (entry[0].name in highlighted) == chosen]):
+            continue
+        start, end, y = np.array([(gene.start, gene.end, row) for gene, row, _ in group]).T
+        panel.traces.append(segments(start, y, end, y) | {"line": {"color": colour, "width": 1}})
+        for part, half_height in (("exons", 0.1), ("coding", 0.19)):
+            intervals = [getattr(gene, part) for gene, _, _ in group]
+            level = np.repeat(y, [len(some) for some in intervals])
+            panel.traces.append(blocks(np.concatenate(intervals), level, half_height, colour, frame))
+        panel.traces.append(
+            {
+                "mode": "text",
+                "x": [centre for _, _, centre in group],
+                "y": y - _LABEL_RISE,
+                "text": [
+                    f"<i>{plain(g.name)}</i> ›" if g.strand == "+" else f"‹ <i>{plain(g.name)}</i>" for g, _, _ in group
+                ],
+                "textfont": {"size": 10.5, "color": colour, "weight": 700 if chosen else 400},
+                "hoverinfo": "skip",
+                "cliponaxis": False,
+            }
+        )
+    if hidden:
+        text = f"Zoom in for {count(hidden, 'more gene')}"
+        panel.notes.append(note(text, 1, rows - 0.5, theme.muted, xref="paper", xanchor="right"))
+    return panel
+
+
+def segments(x0: Floats | Indices, y0: Floats | Indices, x1: Floats | Indices, y1: Floats | Indices) -> Trace:
+    return _paths([x0, x1], [y0, y1])
+
+
+def blocks(intervals: Indices, y: Floats | Indices, half_height: float, colour: str, frame: Frame) -> Trace:
+    """Filled boxes, none thinner than a pixel."""
+    seen = (intervals[:, 1] >= frame.region.start) & (intervals[:, 0] <= frame.region.end)
+    start, low, high = intervals[seen, 0], y[seen] - half_height, y[seen] + half_height
+    end = np.maximum(intervals[seen, 1], start + round(frame.bases_per_pixel))
+    outline = _paths([start, end, end, start], [low, low, high, high])
+    return outline | {"fill": "toself", "fillcolor": colour, "line": {"width": 0}}
+
+
+def _paths(xs: list[Floats | Indices], ys: list[Floats | Indices]) -> Trace:
+    gap = np.full(len(xs[0]), np.nan)
+    x, y = (np.column_stack([*corners, gap]).ravel().round(4) for corners in (xs, ys))
+    return {"mode": "lines", "x": x, "y": y, "hoverinfo": "skip"}
+
+
+def _pack(
+    genes: tuple[Gene, ...], highlighted: set[str], frame: Frame, most_rows: int
+) -> list[tuple[Gene, int, float]]:
+    """Each gene's row and its label's centre. When rows run out, genes that code for no protein go first."""
+    region = frame.region
+    rows: list[list[tuple[float, float]]] = [[] for _ in range(most_rows)]
+    placed = []
+    for gene in sorted(genes, key=lambda gene: (gene.name not in highlighted, not len(gene.coding), gene.start)):
+        start, end = max(gene.start, region.start), min(gene.end, region.end)
+        half = (len(gene.name) + 2) * _LETTER_PIXELS / 2 * frame.bases_per_pixel
+        centre = min(max((start + end) / 2, region.start + half), region.end - half)
+        margin = 3 * frame.bases_per_pixel
+        left, right = min(start, centre - half) - margin, max(end, centre + half) + margin
+        for row, taken in enumerate(rows):
+            if all(right < a or b < left for a, b in taken):
+                taken.append((left, right))
+                placed.append((gene, row, centre))
+                break
+    return placed

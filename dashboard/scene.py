@@ -1,0 +1,195 @@
+"""A view, resolved against the data: everything that a page shows, each part computed when first asked for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from locuslens.core import Cache, Colocalization, EffectPrior, Finding, Fit, Locus, colocalize, finemap
+from locuslens.core.arrays import Floats
+from locuslens.core.coloc.pair import overlap
+from locuslens.core.dataset import Dataset
+from locuslens.core.findings import some
+from locuslens.core.finemap.methods import usual_method
+from locuslens.core.finemap.sets import CredibleSet
+from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
+from locuslens.core.region import Build, Region
+from locuslens.dashboard.view import NO_TRAIT, View
+
+_SAME_SIGNAL_R = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    view: View
+    """With the dataset's own choices filled in."""
+    dataset: Dataset
+    cache: Cache
+    link_findings: tuple[Finding, ...] = ()
+
+    @classmethod
+    def open(cls, query: str, datasets: Mapping[str, Dataset], cache: Cache) -> "Scene":
+        view, ignored = View.parse(query)
+
+        def choose(name: str, options: list[str]) -> str:
+            asked: str = getattr(view, name)
+            if asked and asked not in options:
+                ignored.append(name)
+            return asked if asked in options else options[0]
+
+        locus = choose("locus", list(datasets))
+        dataset = datasets[locus]
+        trait = choose("trait", list(dataset.traits))
+        priors = tuple(key for key in dict.fromkeys(view.priors) if key in {**GENE_ANNOTATIONS, **dataset.annotations})
+        ignored += ["priors"] * (set(priors) != set(view.priors))
+        others = [key for key in dataset.traits if key != trait]
+        # Switching to the trait that was being compared is an ordinary click, not a broken link.
+        compare = [*others, NO_TRAIT][0] if view.compare == trait else choose("compare", [*others, NO_TRAIT])
+        view = view.model_copy(update={"locus": locus, "trait": trait, "compare": compare, "priors": priors})
+        message = f"This link's {some(ignored)} could not be restored, so the default is shown." if ignored else ""
+        return cls(view, dataset, cache, (Finding("stale_link", "warning", message),) if ignored else ())
+
+    @cached_property
+    def whole(self) -> Locus:
+        return _with_build(self.dataset.traits[self.view.trait].load(), self.view.build)
+
+    @cached_property
+    def window(self) -> Region | None:
+        centre, reach = int(self.whole.position[self.whole.lead]), 1000 * self.view.window
+        return Region(self.whole.region.chromosome, centre - reach, centre + reach) if reach else None
+
+    @cached_property
+    def locus(self) -> Locus:
+        return _within(self.whole, self.window)
+
+    @cached_property
+    def other(self) -> Locus | None:
+        if self.view.compare == NO_TRAIT:
+            return None
+        return _within(_with_build(self.dataset.traits[self.view.compare].load(), self.locus.build), self.window)
+
+    @property
+    def method(self) -> str:
+        return self.view.method or usual_method(self.whole)
+
+    @property
+    def annotations(self) -> dict[str, Annotation]:
+        return {**GENE_ANNOTATIONS, **self.dataset.annotations}
+
+    @cached_property
+    def folds(self) -> dict[Annotation, float]:
+        """The priors that are switched on."""
+        chosen = ((self.annotations[key], self.view.fold.get(key)) for key in self.view.priors)
+        return {prior: fold if fold and prior.adjustable else prior.default_fold for prior, fold in chosen}
+
+    @property
+    def effect(self) -> EffectPrior:
+        return EffectPrior(self.view.effect, self.view.effect_sd if self.view.effect == "normal" else None)
+
+    def weights(self, locus: Locus) -> Floats | None:
+        return _weights(locus, tuple(self.folds.items())) if self.folds else None
+
+    @cached_property
+    def fit(self) -> Fit:
+        return self._finemap(self.weights(self.locus))
+
+    @cached_property
+    def flat_fit(self) -> Fit | None:
+        """The same fit without the priors, while any is on."""
+        return self._finemap(None) if self.folds else None
+
+    @cached_property
+    def coloc(self) -> Colocalization | None:
+        if self.other is None:
+            return None
+        return colocalize(
+            self.locus,
+            self.other,
+            max_causal=self.view.max_causal,
+            weights=(self.weights(self.locus), self.weights(self.other)),
+            effect=self.effect,
+            infer=self.cache.infer,
+        )
+
+    @cached_property
+    def index(self) -> int:
+        """The variant that colours the plots: the chosen one, else the strongest that has LD."""
+        locus = self.locus
+        if self.view.index in locus.ids:
+            return locus.ids.index(self.view.index)
+        return int(np.abs(locus.z * locus.has_ld).argmax()) if locus.has_ld.any() else locus.lead
+
+    @cached_property
+    def r2(self) -> Floats:
+        """With the index variant; NaN where unknown."""
+        return np.full(len(self.locus), np.nan) if self.locus.ld is None else self.locus.ld.r_with(self.index) ** 2
+
+    @cached_property
+    def other_index(self) -> int | None:
+        """The index variant's row in the second trait."""
+        assert self.other is not None
+        ours, theirs = overlap(self.locus, self.other).rows
+        return int(theirs[ours == self.index][0]) if self.index in ours else None
+
+    @cached_property
+    def other_r2(self) -> Floats:
+        assert self.other is not None
+        if self.other.ld is not None and self.other_index is not None:
+            return self.other.ld.r_with(self.other_index) ** 2
+        ours, theirs = overlap(self.locus, self.other).rows
+        r2 = np.full(len(self.other), np.nan)
+        r2[theirs] = self.r2[ours]
+        return r2
+
+    def numbered(self, fit: Fit) -> dict[int, CredibleSet]:
+        """Each set under a number that it keeps through refits: that of the default fit's signal in LD with it."""
+        whole, numbers = self.whole, {}
+        usual = finemap(whole, usual_method(whole), infer=self.cache.infer).credible_sets
+        for found in fit.credible_sets:
+            members = [whole.ids.index(fit.locus.ids[variant]) for variant in found.variants[:5]]
+            closeness = [0.0 if n in numbers else _closeness(whole, members, known) for n, known in enumerate(usual, 1)]
+            if max(closeness, default=0) >= _SAME_SIGNAL_R:
+                numbers[int(np.argmax(closeness)) + 1] = found
+            else:
+                numbers[max([len(usual), *numbers]) + 1] = found
+        return dict(sorted(numbers.items()))
+
+    @cached_property
+    def signals(self) -> dict[int, CredibleSet]:
+        return self.numbered(self.fit)
+
+    def _finemap(self, weights: Floats | None) -> Fit:
+        return finemap(
+            self.locus,
+            self.method,
+            max_causal=self.view.max_causal,
+            coverage=self.view.coverage / 100,
+            weights=weights,
+            effect=self.effect,
+            infer=self.cache.infer,
+        )
+
+
+def _closeness(locus: Locus, members: list[int], known: CredibleSet) -> float:
+    if set(members) & set(known.variants):
+        return 1.0
+    if locus.ld is None:
+        return 0.0
+    return float(np.nan_to_num(np.abs(locus.ld.r(np.array(members), np.array(known.variants[:5])))).max())
+
+
+# Loci hash by identity, so these hand back the same objects, with their fingerprints already worked out.
+@lru_cache(maxsize=16)
+def _with_build(locus: Locus, build: Build | None) -> Locus:
+    return locus if locus.build or not build else replace(locus, build=build)
+
+
+@lru_cache(maxsize=16)
+def _within(locus: Locus, window: Region | None) -> Locus:
+    return locus if window is None else locus.within(window)
+
+
+@lru_cache(maxsize=64)
+def _weights(locus: Locus, folds: tuple[tuple[Annotation, float], ...]) -> Floats:
+    return prior_weights(locus, dict(folds))

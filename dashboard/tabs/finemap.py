@@ -1,0 +1,30 @@
+"""The Fine-mapping tab."""
+
+from locuslens.core.priors.annotations import Track
+from locuslens.dashboard.components import cards
+from locuslens.dashboard.components.variant_table import variant_table
+from locuslens.dashboard.figures.association import regional
+from locuslens.dashboard.figures.posterior import pips, prior, tracks
+from locuslens.dashboard.figures.style import Screen
+from locuslens.dashboard.scene import Scene
+from locuslens.dashboard.tabs.content import Content, framed, over_genes
+
+
+def finemap_tab(scene: Scene, screen: Screen) -> Content:
+    fit, locus = scene.fit, scene.locus
+    frame = framed(scene, fit.region, screen)
+    panels = [
+        regional(locus, scene.r2, scene.index, frame),
+        pips(fit, scene.signals, scene.flat_fit, scene.index, frame),
+    ]
+    if fit.model.weights is not None:
+        panels.append(prior(locus, fit.model.weights, frame))
+    shown = [item for item in scene.annotations.values() if item in scene.folds or isinstance(item, Track)]
+    side = [
+        cards.findings_card(fit.findings, "warning"),
+        *(cards.signal_card(scene, number, found) for number, found in scene.signals.items()),
+        cards.rejected_card(fit),
+        cards.story_card(scene),
+        cards.findings_card(fit.findings, "note"),
+    ]
+    return Content(over_genes(scene, [*panels, *tracks(locus, shown, frame)], frame), side, table=variant_table(scene))

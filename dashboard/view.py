@@ -1,0 +1,89 @@
+"""All that a visitor has chosen, as one object that round-trips through the URL."""
+
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import parse_qsl, urlencode
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+
+from locuslens.core.findings import look_up
+from locuslens.core.finemap.methods import METHODS
+from locuslens.core.priors.effect_size import Shape
+from locuslens.core.region import Build
+
+Commas = BeforeValidator(lambda text: [part for part in text.split(",") if part] if isinstance(text, str) else text)
+Fold = Annotated[float, Field(ge=0.01, le=1000)]
+Position = Annotated[int, Field(ge=-(2**31), le=2**31)]
+NO_TRAIT = "none"
+
+
+class View(BaseModel):
+    """An empty text stands for the dataset's own first choice."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    locus: str = ""
+    trait: str = ""
+    compare: str = ""
+    build: Build | None = None
+    tab: Literal["finemap", "coloc"] = "finemap"
+    method: str = ""
+    max_causal: int = Field(10, ge=1, le=10)
+    coverage: int = Field(95, ge=50, le=99)
+    window: int = Field(0, ge=0, le=10_000)
+    """Kilobases on each side of the lead variant; 0 for the whole locus."""
+    priors: Annotated[tuple[str, ...], Commas] = ()
+    fold: dict[str, Fold] = {}
+    effect: Shape = "auto"
+    effect_sd: float | None = Field(None, ge=0.001, le=100)
+    truth: bool = False
+    index: str = ""
+    zoom: Annotated[tuple[Position, Position] | None, Commas] = None
+    sort: str = "-pip"
+    find: str = ""
+    page: int = Field(1, ge=1)
+    theme: Literal["light", "dark"] | None = None
+
+    @field_validator("method")
+    @classmethod
+    def _is_a_method(cls, name: str) -> str:
+        look_up(METHODS, name, "method")
+        return name
+
+    @field_validator("zoom")
+    @classmethod
+    def _is_a_range(cls, zoom: tuple[int, int] | None) -> tuple[int, int] | None:
+        if zoom and zoom[0] >= zoom[1]:
+            raise ValueError("empty range")
+        return zoom
+
+    @classmethod
+    def parse(cls, query: str) -> tuple[Self, list[str]]:
+        """The view that a query string asks for, and the names of the parts that made no sense."""
+        given = dict(parse_qsl(query.removeprefix("?")))
+        try:
+            return cls._from_flat(given), []
+        except ValidationError:
+            ignored = [key for key, value in given.items() if not cls._accepts(key, value)]
+            return cls._from_flat({key: value for key, value in given.items() if key not in ignored}), ignored
+
+    @classmethod
+    def _accepts(cls, key: str, value: str) -> bool:
+        try:
+            cls._from_flat({key: value})
+        except ValidationError:
+            return False
+        return True
+
+    @classmethod
+    def _from_flat(cls, given: dict[str, str]) -> Self:
+        plain: dict[str, Any] = {key: value for key, value in given.items() if not key.startswith("fold.")}
+        folds = {key.removeprefix("fold."): value for key, value in given.items() if key not in plain}
+        return cls.model_validate({"fold": folds} | plain)
+
+    @property
+    def query(self) -> str:
+        chosen = self.model_dump(exclude_defaults=True)
+        chosen |= {f"fold.{key}": fold for key, fold in chosen.pop("fold", {}).items()}
+        return urlencode(
+            {k: ",".join(map(str, v)) if isinstance(v, tuple) else v for k, v in chosen.items()}, safe=",:"
+        )

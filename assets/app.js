@@ -8,8 +8,8 @@
 
   // What no longer applies once one of these has changed.
   const STALE = {
-    locus: ["trait", "compare", "build", "index", "zoom", "window", "find", "page", "truth", "priors"],
-    trait: ["index", "page"],
+    locus: ["trait", "compare", "build", "index", "zoom", "window", "find", "page", "truth", "priors", "given"],
+    trait: ["index", "page", "given"],
     window: ["zoom", "page"],
     find: ["page"],
   };
@@ -18,10 +18,10 @@
   let serial = 0;
   let controlStates = {};
 
-  function request() {
+  function request(state) {
     const card = document.getElementById("plot-card");
     const top = document.querySelector("header").offsetHeight + document.getElementById("summary").offsetHeight;
-    document.body.dataset.busy = "true";
+    document.body.dataset.busy = state === "filling" ? state : "true";
     setProps("provider", { forceColorScheme: isDark() ? "dark" : "light" });
     setProps("request", {
       data: {
@@ -90,7 +90,9 @@
     answered(answer) {
       controlStates = answer.controls;
       showControlStates();
-      if (answer.serial === serial) document.body.dataset.busy = "false";
+      if (answer.serial !== serial) return;
+      document.body.dataset.busy = answer.pending ? "filling" : "false";
+      if (answer.pending) setTimeout(() => answer.serial === serial && request("filling"), 150);
     },
     controlChanged() {
       // A new sidebar reports all its controls at once, with the values that the URL already holds.

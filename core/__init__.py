@@ -1,10 +1,13 @@
 """The science of LocusLens: files → `Locus` → (prior, method) → result."""
 
 from locuslens.core.cache import Cache
+from locuslens.core.cohorts import combine, heterogeneity
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
 from locuslens.core.coloc.pair import ColocPriors
 from locuslens.core.findings import Finding, Refusal
+from locuslens.core.finemap.conditioning import condition
 from locuslens.core.finemap.fit import Fit, finemap
+from locuslens.core.finemap.trust import assess
 from locuslens.core.io.load import load_locus
 from locuslens.core.io.tracks import read_bed, read_weights
 from locuslens.core.ld import LD
@@ -23,8 +26,12 @@ __all__ = [
     "Fit",
     "Locus",
     "Refusal",
+    "assess",
     "colocalize",
+    "combine",
+    "condition",
     "finemap",
+    "heterogeneity",
     "load_locus",
     "prior_weights",
     "read_bed",

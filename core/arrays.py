@@ -11,17 +11,25 @@ Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 
+_LOWEST = np.finfo(np.float64).min
+
+
+def exp(exponents: Floats) -> Floats:
+    """exp, in place, and at least 1e-300: processors are many times slower where the result underflows."""
+    result: Floats = np.exp(np.maximum(exponents, -690, out=exponents), out=exponents)
+    return result
+
+
 def log_sum(log_values: Floats, axis: int = -1) -> Any:
     """log Σ exp. SciPy's version spends longer on its checks than a fit spends on a whole step."""
     top = log_values.max(axis=axis, keepdims=True)
-    top = np.where(np.isfinite(top), top, 0.0)
-    with np.errstate(divide="ignore"):
-        return np.log(np.exp(log_values - top).sum(axis=axis)) + top.squeeze(axis)
+    gaps = log_values - np.maximum(top, _LOWEST)
+    return np.log(exp(gaps).sum(axis=axis)) + top.squeeze(axis)
 
 
 def normalise(log_values: Floats) -> Floats:
     """Probabilities in proportion to exp(log_values), along the last axis."""
-    weights: Floats = np.exp(log_values - log_values.max(axis=-1, keepdims=True))
+    weights = exp(log_values - log_values.max(axis=-1, keepdims=True))
     weights /= weights.sum(axis=-1, keepdims=True)
     return weights
 

@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from locuslens.core.cohorts import combine
 from locuslens.core.findings import Refusal
 from locuslens.core.io.load import load_locus
 from locuslens.core.io.table import reading
@@ -71,13 +72,10 @@ _READERS: dict[str, Callable[[Path], Annotation]] = {"track": read_bed, "weights
 
 
 def _load_trait(folder: Path, build: Any, entry: dict[str, Any]) -> Locus:
-    locus = load_locus(
-        folder / entry["file"],
-        ld=folder / entry["ld"],
-        in_sample=entry["in_sample"],
-        type=entry["type"],
-        sd=entry.get("sd"),
-        build=build,
-    )
+    if "cohorts" in entry:
+        locus = combine([_load_trait(folder, build, cohort) for cohort in entry["cohorts"]])
+    else:
+        given = {name: entry[name] for name in ("in_sample", "type", "sd") if name in entry}
+        locus = load_locus(folder / entry["file"], ld=folder / entry["ld"], build=build, **given)
     known = {"name": entry["name"], "gene": entry.get("gene"), "simulated": entry.get("simulated", False)}
     return replace(locus, trait=replace(locus.trait, **known, causal=tuple(entry.get("causal", ()))))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -14,6 +15,8 @@ from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.findings import Refusal
 
 MAX_MATRIX_VARIANTS = 20_000
+# A matrix of unknown origin is most often from about this many people of the 1000 Genomes Project.
+_USUAL_PANEL_SIZE = 500
 _ROUNDING = 0.01
 _TILE = 256
 # Effects this far below the largest are lost in float32 anyway, and skipping them skips most of the panel.
@@ -70,14 +73,23 @@ class LD(ABC):
 
     def r(self, rows: Selection, columns: Selection = _ALL) -> Floats:
         """A block of the correlation matrix, NaN where either variant has no LD."""
-        block = self._block(rows, columns).astype(np.float64).clip(-1, 1)
+        block = self.r_or_zero(rows, columns)
         block[~self.known[rows]] = np.nan
         block[:, ~self.known[columns]] = np.nan
         return block
 
+    def r_or_zero(self, rows: Selection, columns: Selection = _ALL) -> Floats:
+        """For arithmetic in which a variant without LD is to take no part."""
+        return self._block(rows, columns).astype(np.float64).clip(-1, 1)
+
     def r_with(self, variant: int) -> Floats:
         row: Floats = self.r(np.array([variant]))[0]
         return row
+
+    def r_pairwise(self, first: Indices, second: Indices) -> Floats:
+        """r between first[0] and second[0], first[1] and second[1], and so on."""
+        blocks = [slice(start, start + _TILE // 4) for start in range(0, len(first), _TILE // 4)]
+        return np.concatenate([np.empty(0), *(self.r(first[block], second[block]).diagonal() for block in blocks)])
 
     def times(self, effects: Floats) -> Floats:
         """R · effects, without forming R."""
@@ -94,6 +106,36 @@ class LD(ABC):
         signs = np.ones(len(variants)) if signs is None else signs
         values = self._signed(variants, signs.astype(np.float32))
         return replace(self, values=values, known=self.known[variants] & (signs != 0))
+
+    def given(self, variants: Indices) -> Self:
+        """Partial correlations, with these variants held fixed."""
+        rows = self.r_or_zero(variants)
+        slopes = np.linalg.pinv(rows[:, variants], hermitian=True, rtol=1e-6) @ rows
+        left = 1 - (slopes * rows).sum(axis=0)
+        known = self.known & (left > 1e-4)
+        partial = replace(self, values=self.values - slopes.T.astype(np.float32) @ self.values[variants], known=known)
+        return partial.take(np.arange(len(self)), known / np.sqrt(np.maximum(left, 1e-4)))
+
+    @staticmethod
+    def pooled(parts: Sequence[LD], weights: Floats) -> LD:
+        """The LD of Σ weight × z over independent studies. `weights` is studies × variants, with unit columns."""
+        scaled = [part.take(np.arange(len(part)), weight) for part, weight in zip(parts, weights, strict=True)]
+        known = np.all([part.known | (weight == 0) for part, weight in zip(parts, weights, strict=True)], axis=0)
+        error = sum(
+            part.sampling_error * share**2 for part, share in zip(parts, (weights**2).mean(axis=1), strict=True)
+        )
+        size = round(1 / error) if error else None
+        ld: LD
+        if all(isinstance(part, _Genotypes) for part in parts):
+            ld = _Genotypes(np.hstack([part.values for part in scaled]), known, not error, size)
+        else:
+            ld = _Matrix(np.sum([part._block(_ALL, _ALL) for part in scaled], axis=0), known, not error, size)
+        return ld.take(np.arange(len(ld)), known.astype(np.float64))
+
+    @property
+    def sampling_error(self) -> float:
+        """The variance of this LD's r about the study's, from the panel's size alone."""
+        return 0.0 if self.in_sample else 1 / (self.panel_size or _USUAL_PANEL_SIZE)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -126,7 +168,8 @@ class _Genotypes(LD):
         return product
 
     def _signed(self, variants: Indices, signs: Floats) -> Floats:
-        rows: Floats = self.values[variants] * signs[:, None]
+        rows: Floats = self.values[variants]
+        rows *= signs[:, None]
         return rows
 
 
@@ -134,13 +177,17 @@ class _Matrix(LD):
     """`values` is R."""
 
     def _block(self, rows: Selection, columns: Selection) -> Floats:
-        return self.values[rows][:, columns]
+        if isinstance(rows, slice) or isinstance(columns, slice):
+            block: Floats = self.values[rows][:, columns]
+        else:
+            block = self.values[np.ix_(rows, columns)]
+        return block
 
     def _spread(self, combined_rows: Floats) -> Floats:
         return combined_rows
 
     def _signed(self, variants: Indices, signs: Floats) -> Floats:
-        matrix = self.values[np.ix_(variants, variants)]
+        matrix: Floats = self.values[np.ix_(variants, variants)]
         matrix *= signs
         matrix *= signs[:, None]
         return matrix

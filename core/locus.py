@@ -71,6 +71,13 @@ class Trait:
 
 
 @dataclass(frozen=True, eq=False)
+class Cohort:
+    locus: Locus
+    present: Mask
+    """False where this cohort has no statistic; the row then holds z = 0 and no LD."""
+
+
+@dataclass(frozen=True, eq=False)
 class Locus:
     variants: pd.DataFrame
     """One row a variant, with the columns of `SCHEMA`."""
@@ -79,6 +86,8 @@ class Locus:
     """In the order of `variants`, and signed for their effect alleles."""
     findings: tuple[Finding, ...] = ()
     build: Build | None = None
+    cohorts: tuple[Cohort, ...] = ()
+    """The populations that this locus combines, each in the order and on the alleles of `variants`."""
 
     def __post_init__(self) -> None:
         if not 0 < len(self) <= MAX_VARIANTS:
@@ -212,13 +221,15 @@ class Locus:
     @cached_property
     def fingerprint(self) -> str:
         numbers = self.variants.select_dtypes("number").to_numpy(dtype=np.float64)
-        return fingerprint(numbers, self.trait, self.ld and self.ld.fingerprint)
+        cohorts = [cohort.locus.fingerprint for cohort in self.cohorts]
+        return fingerprint(numbers, self.trait, self.ld and self.ld.fingerprint, cohorts)
 
     def take(self, keep: Mask) -> Self:
         if keep.all():
             return self
         rows = np.flatnonzero(keep)
-        return replace(self, variants=self.variants.iloc[rows], ld=self.ld and self.ld.take(rows))
+        cohorts = tuple(Cohort(cohort.locus.take(keep), cohort.present[keep]) for cohort in self.cohorts)
+        return replace(self, variants=self.variants.iloc[rows], ld=self.ld and self.ld.take(rows), cohorts=cohorts)
 
     def within(self, region: Region) -> Self:
         inside = (self.position >= region.start) & (self.position <= region.end)

@@ -40,11 +40,26 @@ class Region:
             raise Refusal(f"{text!r} is not a region. Write it as chromosome:start-end, such as 22:39500000-39900000.")
         return cls(chromosome_name(found[1]), int(found[2]), int(found[3]))
 
-    def overlaps(self, other: Self) -> bool:
+    def overlaps(self, other: "Region") -> bool:
         return self.chromosome == other.chromosome and self.start <= other.end and other.start <= self.end
+
+    def long_range_ld(self, build: Build | None) -> str | None:
+        """The name of the region of long-range LD that this one overlaps. With no build, in either."""
+        builds = [build] if build else BUILDS
+        return next((name for name, spans in _LONG_RANGE.items() for b in builds if self.overlaps(spans[b])), None)
 
     def __str__(self) -> str:
         if not self.chromosome:
             return f"rows {self.start:,}–{self.end:,}"
         digits = 2 if self.end - self.start >= 50_000 else 4
         return f"chr{self.chromosome}:{self.start / 1e6:.{digits}f}–{self.end / 1e6:.{digits}f} Mb"
+
+
+_LONG_RANGE: dict[str, dict[Build, Region]] = {
+    "the MHC": {"GRCh37": Region("6", 25_500_000, 33_500_000), "GRCh38": Region("6", 25_500_000, 33_550_000)},
+    "the 8p23 inversion": {"GRCh37": Region("8", 8_000_000, 12_000_000), "GRCh38": Region("8", 8_150_000, 12_150_000)},
+    "the centromere of chromosome 11": {
+        "GRCh37": Region("11", 46_000_000, 57_000_000),
+        "GRCh38": Region("11", 45_950_000, 57_250_000),
+    },
+}

@@ -6,6 +6,7 @@ from scipy import special
 from locuslens.core.arrays import Floats
 
 GENOME_WIDE = -np.log10(5e-8)
+GENOME_WIDE_Z = -float(special.ndtri(5e-8 / 2))
 
 
 def log10p_from_z(z: Floats) -> Floats:

@@ -17,7 +17,7 @@ from locuslens.dashboard.components.sidebar import sidebar
 from locuslens.dashboard.components.variant_table import variant_rows
 from locuslens.dashboard.figures.style import DARK, FONT, LIGHT, Screen
 from locuslens.dashboard.pages import explorer
-from locuslens.dashboard.scene import Scene
+from locuslens.dashboard.scene import Engine, Scene
 
 
 def create_app(datasets: Mapping[str, Dataset], cache: Cache) -> Dash:
@@ -35,12 +35,14 @@ def create_app(datasets: Mapping[str, Dataset], cache: Cache) -> Dash:
     server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
     app.layout = _shell()
 
+    engine = Engine(datasets, cache)
+
     def scene_of(query: str) -> Scene:
-        return Scene.open(query, datasets, cache)
+        return Scene.open(query, engine)
 
     @app.callback(Output("sidebar", "children"), Input("opened", "data"), prevent_initial_call=True)
     def show_controls(request: dict[str, Any]) -> list[Component]:
-        return sidebar(scene_of(request["query"]), datasets)
+        return sidebar(scene_of(request["query"]))
 
     @app.callback(
         Output("summary", "children"),
@@ -60,7 +62,7 @@ def create_app(datasets: Mapping[str, Dataset], cache: Cache) -> Dash:
         summary, content = explorer.render(scene, screen)
         table = content.table or no_update
         export = f"variants.tsv?{scene.view.query}"
-        answered = {"serial": request["serial"], "controls": explorer.control_states(scene)}
+        answered = {"serial": request["serial"], "pending": content.pending, "controls": explorer.control_states(scene)}
         return summary, content.plot, content.side, content.below, table, not content.table, export, answered
 
     @server.get("/variants.tsv")

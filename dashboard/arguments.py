@@ -51,6 +51,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     listed = " ".join(f"{name}: {method.about}" for name, method in METHODS.items())
     fine.add_argument("--method", choices=METHODS, help=f"default susie, or abf without LD. {listed}")
     fine.add_argument("--coverage", type=float, default=0.95, help="of each credible set; default 0.95")
+    fine.add_argument(
+        "--condition", action="append", default=[], metavar="ID", help="hold this variant fixed; may repeat"
+    )
     _model_options(fine)
     _locus_options(fine)
     _trait_options(fine, "", "the trait")
@@ -95,6 +98,10 @@ def _trait_options(parser: argparse.ArgumentParser, suffix: str, title: str) -> 
     group.add_argument(f"--type{suffix}", choices=("binary", "quantitative"))
     group.add_argument(f"--sd{suffix}", type=float, metavar="SD", help="of a quantitative trait; else estimated, or 1")
     group.add_argument(f"--gene{suffix}", metavar="GENE", help="which gene to take from a file of several")
+    if not suffix:
+        about = "another population's statistics, then its LD and sample size if need be; may repeat"
+        group.add_argument("--cohort", action="append", nargs="+", default=[], metavar=("FILE", "PANEL"), help=about)
+        group.add_argument("--by-cohort", action="store_true", help="fit the file's NAME_beta columns as cohorts")
     if suffix == "2":
         group.add_argument("--ld2", type=Path, metavar="PANEL", help="its own LD, if not --ld")
 

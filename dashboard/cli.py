@@ -12,15 +12,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from locuslens.core import Cache, ColocPriors, EffectPrior, Finding, Locus, Refusal, colocalize, finemap, load_locus
+from locuslens.core import (
+    Cache,
+    ColocPriors,
+    EffectPrior,
+    Finding,
+    Fit,
+    Locus,
+    Refusal,
+    assess,
+    colocalize,
+    combine,
+    condition,
+    finemap,
+    heterogeneity,
+    load_locus,
+)
 from locuslens.core.arrays import Floats
 from locuslens.core.dataset import Dataset, TraitEntry, samples
 from locuslens.core.finemap.methods import usual_method
+from locuslens.core.finemap.trust import Trust
 from locuslens.core.io.export import as_gwas_ssf, fit_table, tsv
-from locuslens.core.io.sumstats import read_sumstats
+from locuslens.core.io.sumstats import read_cohort_names, read_sumstats
 from locuslens.core.io.tracks import read_bed, read_weights
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
-from locuslens.dashboard.arguments import parse
+from locuslens.dashboard.arguments import number, parse
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -46,6 +62,7 @@ def run_read(arguments: argparse.Namespace) -> None:
 
 def run_finemap(arguments: argparse.Namespace) -> None:
     locus = _load(arguments, arguments.file)
+    locus = condition(locus, arguments.condition) if arguments.condition else locus
     method = arguments.method or usual_method(locus)
     with _cache() as cache:
         fit = finemap(
@@ -57,16 +74,16 @@ def run_finemap(arguments: argparse.Namespace) -> None:
             effect=EffectPrior(arguments.effect_prior, arguments.effect_sd),
             infer=cache.infer,
         )
-    table = fit_table(fit).dropna(subset="pip")
+        trust = [assess(fit, found, cache.infer) for found in fit.credible_sets]
+    table = fit_table(fit)
+    table = (table.join(heterogeneity(locus)) if locus.cohorts else table).dropna(subset="pip")
     if arguments.json:
-        sets = [
-            {"variants": [locus.ids[v] for v in found.variants], "coverage": found.coverage, "purity": found.purity}
-            for found in fit.credible_sets
-        ]
-        _print_json({"method": method, "variants": _records(table), "credible_sets": sets}, fit.findings)
+        _print_json({"method": method, "variants": _records(table)} | _fit_summary(fit, trust), fit.findings)
     else:
         sys.stdout.write(tsv(table))
         print(f"{fit.model.entry.label}: {fit.headline}", file=sys.stderr)
+        for place, verdict in enumerate(trust, 1):
+            print(f"Set {place} is {verdict.level}.", *(reason.text for reason in verdict.reasons), file=sys.stderr)
     _report(fit.findings)
 
 
@@ -119,12 +136,19 @@ def _cache() -> Cache:
 
 def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:
     given = vars(arguments)
-    return load_locus(
-        path,
-        ld=given.get(f"ld{suffix}") or arguments.ld,
-        **{name: given[name] for name in ("in_sample", "panel_size", "region", "build")},
-        **{name: given[f"{name}{suffix}"] for name in ("gene", "n", "type", "sd")},
-    )
+    options = {name: given[name] for name in ("in_sample", "panel_size", "region", "build")}
+    options |= {name: given[f"{name}{suffix}"] for name in ("gene", "n", "type", "sd")}
+    options["ld"] = given.get(f"ld{suffix}") or arguments.ld
+    if suffix or not (arguments.cohort or arguments.by_cohort):
+        return load_locus(path, **options)
+    names = read_cohort_names(path) if arguments.by_cohort else [None]
+    cohorts = [load_locus(path, cohort=name, **options) for name in names]
+    for file, *more in arguments.cohort:
+        if more[2:] or not all(n.replace(",", "").isdigit() for n in more[1:]) or (arguments.ld and not more):
+            raise Refusal(f"--cohort {file} takes its own LD panel next, and then, if need be, its sample size.")
+        own: dict[str, Any] = {"ld": more[0] if more else None, "n": number(more[1]) if more[1:] else None}
+        cohorts.append(load_locus(file, **options | own))
+    return combine(cohorts)
 
 
 def _weights(arguments: argparse.Namespace, locus: Locus) -> Floats | None:
@@ -141,9 +165,33 @@ def _own_dataset(arguments: argparse.Namespace) -> Dataset:
     annotations += [read_weights(arguments.weights)] if arguments.weights else []
     return Dataset(
         title="Your files",
-        traits={f"trait{number}": TraitEntry.of(locus) for number, locus in enumerate(loci, 1)},
-        annotations={f"file{number}": annotation for number, annotation in enumerate(annotations, 1)},
+        traits={f"trait{k}": TraitEntry.of(locus) for k, locus in enumerate(loci, 1)},
+        annotations={f"file{k}": annotation for k, annotation in enumerate(annotations, 1)},
     )
+
+
+def _fit_summary(fit: Fit, trust: list[Trust]) -> dict[str, object]:
+    posterior = fit.posterior
+
+    def named(variants: Iterable[int]) -> list[str]:
+        return [fit.locus.ids[variant] for variant in variants if variant >= 0]
+
+    return {
+        "credible_sets": [
+            {"variants": named(found.variants), "coverage": found.coverage, "purity": found.purity}
+            | {"trust": verdict.level, "reasons": [reason.text for reason in verdict.reasons]}
+            for found, verdict in zip(fit.credible_sets, trust, strict=True)
+        ],
+        "rejected_sets": [
+            {"variants": named(found.variants), "reason": found.rejection} for found in fit.rejected_sets
+        ],
+        "causal_count": posterior.causal_count.tolist(),
+        "configurations": [
+            {"variants": named(members), "probability": float(probability)}
+            for members, probability in zip(posterior.configurations, posterior.configuration_probability, strict=True)
+        ],
+        "steps": [named(step) for step in posterior.steps],
+    }
 
 
 def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:

@@ -6,18 +6,38 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from locuslens.core import Cache, Colocalization, EffectPrior, Finding, Fit, Locus, colocalize, finemap
+from locuslens.core import (
+    Cache,
+    Colocalization,
+    EffectPrior,
+    Finding,
+    Fit,
+    Locus,
+    Refusal,
+    colocalize,
+    condition,
+    finemap,
+)
 from locuslens.core.arrays import Floats
+from locuslens.core.background import Background
 from locuslens.core.coloc.pair import overlap
 from locuslens.core.dataset import Dataset
 from locuslens.core.findings import some
+from locuslens.core.finemap.fit import Infer
 from locuslens.core.finemap.methods import usual_method
-from locuslens.core.finemap.sets import CredibleSet
+from locuslens.core.finemap.sets import CredibleSet, closeness
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
 from locuslens.core.region import Build, Region
 from locuslens.dashboard.view import NO_TRAIT, View
 
-_SAME_SIGNAL_R = 0.5
+_SAME_NUMBER_R2 = 0.25
+
+
+class Engine:
+    """What all visitors share: the data, and the fits already made or under way."""
+
+    def __init__(self, datasets: Mapping[str, Dataset], cache: Cache) -> None:
+        self.datasets, self.cache, self.background = datasets, cache, Background(cache.infer)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +45,11 @@ class Scene:
     view: View
     """With the dataset's own choices filled in."""
     dataset: Dataset
-    cache: Cache
+    engine: Engine
     link_findings: tuple[Finding, ...] = ()
 
     @classmethod
-    def open(cls, query: str, datasets: Mapping[str, Dataset], cache: Cache) -> "Scene":
+    def open(cls, query: str, engine: Engine) -> "Scene":
         view, ignored = View.parse(query)
 
         def choose(name: str, options: list[str]) -> str:
@@ -38,8 +58,8 @@ class Scene:
                 ignored.append(name)
             return asked if asked in options else options[0]
 
-        locus = choose("locus", list(datasets))
-        dataset = datasets[locus]
+        locus = choose("locus", list(engine.datasets))
+        dataset = engine.datasets[locus]
         trait = choose("trait", list(dataset.traits))
         priors = tuple(key for key in dict.fromkeys(view.priors) if key in {**GENE_ANNOTATIONS, **dataset.annotations})
         ignored += ["priors"] * (set(priors) != set(view.priors))
@@ -47,8 +67,14 @@ class Scene:
         # Switching to the trait that was being compared is an ordinary click, not a broken link.
         compare = [*others, NO_TRAIT][0] if view.compare == trait else choose("compare", [*others, NO_TRAIT])
         view = view.model_copy(update={"locus": locus, "trait": trait, "compare": compare, "priors": priors})
+        if view.given:
+            try:
+                _given(_with_build(dataset.traits[trait].load(), view.build), view.given)
+            except Refusal:
+                view = view.model_copy(update={"given": ()})
+                ignored.append("conditioning")
         message = f"This link's {some(ignored)} could not be restored, so the default is shown." if ignored else ""
-        return cls(view, dataset, cache, (Finding("stale_link", "warning", message),) if ignored else ())
+        return cls(view, dataset, engine, (Finding("stale_link", "warning", message),) if ignored else ())
 
     @cached_property
     def whole(self) -> Locus:
@@ -61,7 +87,7 @@ class Scene:
 
     @cached_property
     def locus(self) -> Locus:
-        return _within(self.whole, self.window)
+        return _within(_given(self.whole, self.view.given), self.window)
 
     @cached_property
     def other(self) -> Locus | None:
@@ -85,19 +111,19 @@ class Scene:
 
     @property
     def effect(self) -> EffectPrior:
-        return EffectPrior(self.view.effect, self.view.effect_sd if self.view.effect == "normal" else None)
+        return EffectPrior(self.view.effect, self.view.effect_sd if self.view.effect in ("normal", "laplace") else None)
 
     def weights(self, locus: Locus) -> Floats | None:
         return _weights(locus, tuple(self.folds.items())) if self.folds else None
 
     @cached_property
     def fit(self) -> Fit:
-        return self._finemap(self.weights(self.locus))
+        return self.finemap(self.locus)
 
     @cached_property
     def flat_fit(self) -> Fit | None:
         """The same fit without the priors, while any is on."""
-        return self._finemap(None) if self.folds else None
+        return self.finemap(self.locus, flat=True) if self.folds else None
 
     @cached_property
     def coloc(self) -> Colocalization | None:
@@ -109,7 +135,7 @@ class Scene:
             max_causal=self.view.max_causal,
             weights=(self.weights(self.locus), self.weights(self.other)),
             effect=self.effect,
-            infer=self.cache.infer,
+            infer=self.engine.cache.infer,
         )
 
     @cached_property
@@ -145,12 +171,14 @@ class Scene:
     def numbered(self, fit: Fit) -> dict[int, CredibleSet]:
         """Each set under a number that it keeps through refits: that of the default fit's signal in LD with it."""
         whole, numbers = self.whole, {}
-        usual = finemap(whole, usual_method(whole), infer=self.cache.infer).credible_sets
+        usual = _usual_sets(whole, self.engine.cache)
         for found in fit.credible_sets:
             members = [whole.ids.index(fit.locus.ids[variant]) for variant in found.variants[:5]]
-            closeness = [0.0 if n in numbers else _closeness(whole, members, known) for n, known in enumerate(usual, 1)]
-            if max(closeness, default=0) >= _SAME_SIGNAL_R:
-                numbers[int(np.argmax(closeness)) + 1] = found
+            near = [
+                0.0 if n in numbers else closeness(whole, members, known.variants) for n, known in enumerate(usual, 1)
+            ]
+            if max(near, default=0) >= _SAME_NUMBER_R2:
+                numbers[int(np.argmax(near)) + 1] = found
             else:
                 numbers[max([len(usual), *numbers]) + 1] = found
         return dict(sorted(numbers.items()))
@@ -159,24 +187,19 @@ class Scene:
     def signals(self) -> dict[int, CredibleSet]:
         return self.numbered(self.fit)
 
-    def _finemap(self, weights: Floats | None) -> Fit:
+    def finemap(
+        self, locus: Locus, method: str = "", limit: int = 0, infer: Infer | None = None, *, flat: bool = False
+    ) -> Fit:
+        """A fit under the view's settings, but for any that are given."""
         return finemap(
-            self.locus,
-            self.method,
-            max_causal=self.view.max_causal,
+            locus,
+            method or self.method,
+            max_causal=limit or self.view.max_causal,
             coverage=self.view.coverage / 100,
-            weights=weights,
+            weights=None if flat else self.weights(locus),
             effect=self.effect,
-            infer=self.cache.infer,
+            infer=infer or self.engine.cache.infer,
         )
-
-
-def _closeness(locus: Locus, members: list[int], known: CredibleSet) -> float:
-    if set(members) & set(known.variants):
-        return 1.0
-    if locus.ld is None:
-        return 0.0
-    return float(np.nan_to_num(np.abs(locus.ld.r(np.array(members), np.array(known.variants[:5])))).max())
 
 
 # Loci hash by identity, so these hand back the same objects, with their fingerprints already worked out.
@@ -193,3 +216,16 @@ def _within(locus: Locus, window: Region | None) -> Locus:
 @lru_cache(maxsize=64)
 def _weights(locus: Locus, folds: tuple[tuple[Annotation, float], ...]) -> Floats:
     return prior_weights(locus, dict(folds))
+
+
+@lru_cache(maxsize=16)
+def _given(locus: Locus, ids: tuple[str, ...]) -> Locus:
+    return condition(locus, ids) if ids else locus
+
+
+@lru_cache(maxsize=16)
+def _usual_sets(locus: Locus, cache: Cache) -> list[CredibleSet]:
+    try:
+        return finemap(locus, usual_method(locus), infer=cache.infer).credible_sets
+    except Refusal:
+        return []

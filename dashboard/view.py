@@ -25,7 +25,7 @@ class View(BaseModel):
     trait: str = ""
     compare: str = ""
     build: Build | None = None
-    tab: Literal["finemap", "coloc"] = "finemap"
+    tab: Literal["finemap", "coloc", "methods", "populations"] = "finemap"
     method: str = ""
     max_causal: int = Field(10, ge=1, le=10)
     coverage: int = Field(95, ge=50, le=99)
@@ -37,6 +37,8 @@ class View(BaseModel):
     effect_sd: float | None = Field(None, ge=0.001, le=100)
     truth: bool = False
     index: str = ""
+    given: Annotated[tuple[str, ...], Commas] = ()
+    """The variants that are conditioned on."""
     zoom: Annotated[tuple[Position, Position] | None, Commas] = None
     sort: str = "-pip"
     find: str = ""

@@ -15,6 +15,7 @@ class Recipe:
     """Symbol → Ensembl id. The first is the one compared at first."""
     story: str
     seed: int = 1
+    populations: tuple[str, ...] = ()
 
 
 RECIPES = {
@@ -67,5 +68,16 @@ RECIPES = {
         {"UBE2L3": "ENSG00000185651", "MAPK1": "ENSG00000100030", "TOP3B": "ENSG00000100038"},
         "Too weak to tell. A long haplotype carries dozens of equally good candidates, and these 358 cell lines "
         "show no eQTL for UBE2L3. That is a lack of evidence, not evidence of distinct variants.",
+    ),
+    "LIF": Recipe(
+        "LIF: three populations",
+        30_450_000,
+        30_750_000,
+        "Colitis",
+        {30_601_243: 8.0},
+        {},
+        "Only together. In each population the causal variant travels with others, but not with the same ones. "
+        "No population can single it out, and the joint fit can. See the Populations tab.",
+        populations=("A", "B", "C"),
     ),
 }

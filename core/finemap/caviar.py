@@ -7,34 +7,34 @@ import numpy as np
 
 from locuslens.core.arrays import Indices
 from locuslens.core.findings import Refusal, count
-from locuslens.core.finemap.configurations import Tally, scorer
+from locuslens.core.finemap.configurations import Tally, scorer_for
 from locuslens.core.finemap.model import Posterior, Problem
 from locuslens.core.priors.effect_size import Mixture
 
 BUDGET = 60_000_000
 """Bayes factors, one for each configuration and prior component: a few seconds' work."""
-_BLOCK = 40_000
+_BLOCK = 15_000
 
 
 def caviar(problem: Problem) -> Posterior:
-    configurations = scorer(problem, original=Mixture.of(5.2), original_probability=0.01)
-    size, components = configurations.size, configurations.components
+    scorer = scorer_for(problem, original=Mixture.of(5.2), original_probability=0.01)
+    size, components = scorer.size, scorer.components
     limit = min(problem.max_causal, size)
     _check_budget(size, limit, components)
     if limit > 1:
         for rows in np.array_split(np.arange(size), -(-size // 500)):
-            configurations.load(rows)
+            scorer.load(rows)
 
     tally = Tally(size, limit)
     for depth in range(limit):
         for bases in _bases(size, depth, _BLOCK // components):
             last = bases.max(axis=1, initial=-1)
             start = int(last[0]) + 1
-            scores = configurations.extend(bases, start)
+            _, scores = scorer.extend(bases, start)
             # Adding only variants past a base's last one meets each configuration once.
             scores[np.arange(start, size) <= last[:, None]] = -np.inf
             tally.add(bases, scores, start)
-    return tally.posterior(configurations, problem.ld)
+    return tally.posterior(scorer)
 
 
 def _bases(size: int, depth: int, block: int) -> Iterator[Indices]:
@@ -63,6 +63,10 @@ def _check_budget(size: int, limit: int, components: int) -> None:
     spelled = f"{needed:,}" if needed < 10**12 else f"about 10^{len(str(needed)) - 1}"
     raise Refusal(
         f"Exact enumeration of up to {limit} causal variants among {size:,} needs {spelled} configurations, "
-        f"too many to answer live. Allow {count(fits, 'causal variant')}, narrow the window, or use SuSiE.",
-        {f"Allow {count(fits, 'causal variant')}": {"max_causal": fits}, "Use SuSiE": {"method": "susie"}},
+        f"too many to answer live. Allow {count(fits, 'causal variant')}, narrow the window, "
+        "or use the shotgun search, which weighs the same model.",
+        {
+            f"Allow {count(fits, 'causal variant')}": {"max_causal": fits},
+            "Use the shotgun search": {"method": "finemap"},
+        },
     )

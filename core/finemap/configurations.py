@@ -2,31 +2,31 @@
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices
-from locuslens.core.finemap.bayes_factor import Configurations
+from locuslens.core.arrays import Floats, Indices, exp, normalise
+from locuslens.core.finemap.bayes_factor import Scorer
+from locuslens.core.finemap.evidence import evidence_of
 from locuslens.core.finemap.model import Posterior, Problem
 from locuslens.core.ld import LD
 from locuslens.core.priors.effect_size import Mixture
 
-_KEPT = 200_000
-_SHOWN = 20
-_NEGLIGIBLE = 1e-8
+_KEPT = 100_000
+SHOWN = 20
+_NEGLIGIBLE = 1e-7
 _SIGNAL_R2 = 0.25
 _LEAST_SIGNAL = 0.5
-_CLEAR_GAIN = np.log(100)
 
 
-def scorer(problem: Problem, original: Mixture, original_probability: float | None = None) -> Configurations:
+def scorer_for(problem: Problem, original: Mixture, original_probability: float | None = None) -> Scorer:
     """By default one causal variant is expected. The `original` arguments are the prior of the method's program."""
-    size, effect = len(problem.locus), problem.effect
+    size, effect, evidence = len(problem.locus), problem.effect, evidence_of(problem.locus)
     probability = 1 / max(size, 2)
     if effect.shape == "original":
         z, prior, probability = problem.locus.z, original, original_probability or probability
     else:
-        z = problem.score
+        z = evidence.z
         prior = effect.fixed(problem.locus) if effect.is_fixed else Mixture.reaching(z)
     log_odds = problem.log_prior + np.log(size * probability / (1 - probability))
-    return Configurations(z, problem.ld, prior, log_odds, problem.panel_error)
+    return Scorer(z, evidence.ld, prior, log_odds, evidence.ld_error)
 
 
 class Tally:
@@ -42,12 +42,12 @@ class Tally:
         self._held = 1
 
     def add(self, bases: Indices, scores: Floats, start: int = 0) -> None:
-        """Count the result of `Configurations.extend`. Each configuration must come once, or with a score of −inf."""
+        """Count the result of `Scorer.extend`. Each configuration must come once, or with a score of −inf."""
         if (top := float(scores.max())) > self._top:
             for total in (self._by_variant, self._by_count):
                 total *= np.exp(self._top - top)
             self._top = top
-        weights = np.exp(scores - self._top)
+        weights = exp(scores - self._top)
         by_base, depth = weights.sum(axis=1), bases.shape[1]
         self._by_variant[start:] += weights.sum(axis=0)
         self._by_variant += np.bincount(bases.ravel(), by_base.repeat(depth), len(self._by_variant))
@@ -62,19 +62,27 @@ class Tally:
         if self._held > 2 * _KEPT:
             self._keep_best()
 
-    def posterior(self, configurations: Configurations, ld: LD, *, converged: bool = True) -> Posterior:
+    @property
+    def log_total(self) -> float:
+        return float(self._top + np.log(self._by_count.sum()))
+
+    def best(self, count: int) -> tuple[list[tuple[int, ...]], Floats]:
+        """The most probable configurations, and their probabilities among themselves."""
+        members, scores = self._keep_best()
+        order = np.argsort(-scores, kind="stable")[:count]
+        return [tuple(sorted(v for v in row if v >= 0)) for row in members[order].tolist()], normalise(scores[order])
+
+    def posterior(self, scorer: Scorer, *, converged: bool = True) -> Posterior:
         members, scores = self._keep_best()
         total = self._by_count.sum()
         probability = np.exp(scores - self._top) / total
-        shown = np.argsort(-scores, kind="stable")[:_SHOWN]
-        best = members[shown[0]]
-        alpha = _signals(members, probability / probability.sum(), ld)
+        shown = np.argsort(-scores, kind="stable")[:SHOWN]
+        alpha = signals_of(members, probability / probability.sum(), scorer.ld)
         return Posterior(
             pip=(self._by_variant / total).clip(max=1),
             alpha=alpha,
-            log_bf=np.empty((0, len(ld))),
+            log_bf=np.empty((0, scorer.size)),
             converged=converged,
-            limit_reached=bool(best.min() >= 0 and configurations.extend(best[None]).max() > self._top + _CLEAR_GAIN),
             causal_count=self._by_count / total,
             configurations=members[shown],
             configuration_probability=probability[shown],
@@ -89,7 +97,7 @@ class Tally:
         return self._members[0], self._scores[0]
 
 
-def _signals(members: Indices, probability: Floats, ld: LD) -> Floats:
+def signals_of(members: Indices, probability: Floats, ld: LD) -> Floats:
     """The variant with most probability left anchors a signal, and each configuration gives it its closest member.
 
     A row sums to the probability that the signal exists, since no configuration counts twice in it.

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from locuslens.core.arrays import Floats
 from locuslens.core.findings import Finding, Refusal, count, look_up, some
+from locuslens.core.finemap.evidence import evidence_of
 from locuslens.core.finemap.infer import Model, infer
 from locuslens.core.finemap.methods import METHODS
 from locuslens.core.finemap.model import Posterior
@@ -17,6 +18,8 @@ from locuslens.core.locus import Locus
 from locuslens.core.priors.effect_size import EffectPrior
 from locuslens.core.region import Region
 from locuslens.core.statistics import GENOME_WIDE, p_text
+
+_NOTABLE_MISMATCH = 0.005
 
 Infer = Callable[[Locus, Model], Posterior]
 
@@ -50,6 +53,11 @@ class Fit:
         """The stretch that was fitted."""
         fitted = self.locus.position[np.isfinite(self.pip)]
         return Region(self.locus.region.chromosome, int(fitted.min()), int(fitted.max()))
+
+    @property
+    def clear_signals(self) -> int:
+        """How many signals are beyond doubt, whatever the limit; 0 where the LD cannot say."""
+        return 0 if METHODS["susie"].lacks(self.locus) else len(evidence_of(self.locus.with_ld).anchors)
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
@@ -100,8 +108,20 @@ def finemap(
 
 def _about_the_input(fit: Fit) -> Iterator[Finding]:
     locus = fit.locus
+    if region := locus.region.long_range_ld(locus.build):
+        message = (
+            f"This locus lies in {region}, where LD reaches over megabases. "
+            "A signal here may come from a variant far outside the window."
+        )
+        yield Finding("long_range_ld", "warning", message)
     if fit.model.entry.single_signal:
         return
+    if locus.trait.signed and not locus.cohorts and (known := evidence_of(locus.with_ld)).mismatch > _NOTABLE_MISMATCH:
+        message = (
+            f"The statistics do not fit the LD: it is only as good as a matching panel of {1 / known.ld_error:,.0f} "
+            "people would be. The fit allows for that, so weaker signals may be missed."
+        )
+        yield Finding("ld_mismatch", "warning", message, remedy="Use LD from the study's own population.")
     if (outside := ~locus.covered).any():
         missed = locus.names(outside & (locus.column("log10p") > GENOME_WIDE))
         message = f"The LD covers {fit.region}, so {count(int(outside.sum()), 'variant')} beyond it were not fitted."
@@ -124,9 +144,11 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
 
 def _about_the_result(fit: Fit) -> Iterator[Finding]:
     locus, posterior = fit.locus, fit.posterior
-    if posterior.limit_reached:
-        message = f"The data hold more signals than the limit of {fit.model.max_causal} allows."
-        yield Finding("limit_too_low", "warning", message, remedy="Raise the maximum number of causal variants.")
+    if (clear := fit.clear_signals) > (limit := fit.model.max_causal):
+        message = f"The data hold at least {clear} signals, but {fit.model.entry.label} was allowed {limit}."
+        single = fit.model.entry.single_signal
+        remedy = "Choose a method that allows several." if single else "Raise the maximum number of causal variants."
+        yield Finding("limit_too_low", "warning", message, remedy=remedy)
     if not posterior.converged:
         message = f"{fit.model.entry.label} stopped before it had settled, so its PIPs are approximate."
         yield Finding("not_converged", "warning", message)

@@ -7,8 +7,9 @@ import numpy as np
 from locuslens.core.arrays import Floats, Indices, fingerprint, log_sum, normalise
 from locuslens.core.findings import Refusal, look_up
 from locuslens.core.finemap.bayes_factor import single_variant
+from locuslens.core.finemap.evidence import score_statistics
 from locuslens.core.finemap.methods import METHODS, Method
-from locuslens.core.finemap.model import Posterior, Problem, inclusion, score_statistics
+from locuslens.core.finemap.model import Posterior, Problem, inclusion
 from locuslens.core.locus import Locus
 from locuslens.core.priors.annotations import FLOOR
 from locuslens.core.priors.effect_size import EffectPrior, Mixture
@@ -75,6 +76,7 @@ def _widen(posterior: Posterior, fitted: Indices, size: int) -> Posterior:
         alpha=spread(posterior.alpha, 0.0),
         log_bf=spread(posterior.log_bf, np.nan),
         configurations=np.append(fitted, -1)[posterior.configurations],
+        steps=np.append(fitted, -1)[posterior.steps],
     )
 
 

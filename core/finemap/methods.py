@@ -5,7 +5,13 @@ from dataclasses import dataclass
 
 from locuslens.core.finemap.abf import abf
 from locuslens.core.finemap.caviar import caviar
+from locuslens.core.finemap.cojo import cojo
+from locuslens.core.finemap.dap import dap
+from locuslens.core.finemap.ems import reweighted
+from locuslens.core.finemap.mcmc import mcmc
 from locuslens.core.finemap.model import Posterior, Problem
+from locuslens.core.finemap.pics import pics
+from locuslens.core.finemap.shotgun import shotgun
 from locuslens.core.finemap.susie import susie
 from locuslens.core.locus import Locus
 
@@ -19,6 +25,7 @@ class Method:
     """The limit when none is given."""
     single_signal: bool = False
     """Assumes one causal variant, and so needs neither LD nor signs."""
+    needs_signs: bool = True
 
     def lacks(self, locus: Locus) -> str | None:
         """What this locus would need for the method to run."""
@@ -26,13 +33,21 @@ class Method:
             return None
         if not locus.has_ld.any():
             return "LD"
-        return None if locus.trait.signed else "the direction and allele of each effect"
+        return None if locus.trait.signed or not self.needs_signs else "the direction and allele of each effect"
 
 
 METHODS = {
     "susie": Method("SuSiE", "Fits several signals, each allowing for the others.", susie),
     "abf": Method("ABF", "Assumes exactly one causal variant. Needs no LD.", abf, max_causal=1, single_signal=True),
     "caviar": Method("Exact (CAVIAR)", "Scores every set of causal variants up to the limit.", caviar, max_causal=2),
+    "finemap": Method("Shotgun (FINEMAP)", "Searches sets of causal variants at random, favouring good ones.", shotgun),
+    "dap": Method("DAP", "Searches sets of causal variants by growing the best ones.", dap),
+    "mcmc": Method("MCMC", "Samples sets of causal variants, and checks that its chains agree.", mcmc),
+    "cojo": Method("COJO + ABF", "Picks signals one by one by conditioning, then runs ABF on each.", cojo),
+    "pics": Method("PICS", "Scores each lead's tags by LD alone.", pics, needs_signs=False),
+    "ems": Method(
+        "SuSiE, reweighted (EMS)", "Fits without the priors, then reweights each signal by them.", reweighted
+    ),
 }
 
 

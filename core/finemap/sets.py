@@ -10,6 +10,7 @@ from locuslens.core.ld import LD
 from locuslens.core.locus import Locus
 
 MIN_PURITY = 0.5
+SAME_SIGNAL = 0.5
 EXACT_PROXY = 0.9999
 _BLOCK = 500
 
@@ -55,6 +56,15 @@ def credible_sets(locus: Locus, alpha: Floats, coverage: float, min_purity: floa
             rejection = f"its variants are not one block of LD (|r| falls to {purity:.2f}, under {min_purity})"
         sets.append(CredibleSet(members.tolist(), probability[members], purity, signal, rejection))
     return sorted(sets, key=lambda found: -abs(locus.z[found.lead]))
+
+
+def closeness(locus: Locus, ours: list[int], theirs: list[int]) -> float:
+    """How far two sets stand for one signal: 1 if they share a variant, else the largest r² between their leaders."""
+    if set(ours) & set(theirs):
+        return 1.0
+    if locus.ld is None:
+        return 0.0
+    return float((locus.ld.r_or_zero(np.array(ours[:5]), np.array(theirs[:5])) ** 2).max())
 
 
 def _members(probability: Floats, coverage: float, ld: LD | None) -> Indices:

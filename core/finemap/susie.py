@@ -1,17 +1,21 @@
-"""The sum of single effects (Wang et al. 2020), from summary statistics (Zou et al. 2022)."""
+"""The sum of single effects (Wang et al. 2020), from summary statistics (Zou et al. 2022).
+
+With several cohorts, an effect has one causal variant but its own size in each, so their log Bayes factors add.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, log_sum
+from locuslens.core.arrays import Floats, exp, log_sum, normalise
 from locuslens.core.finemap.bayes_factor import single_variant
+from locuslens.core.finemap.evidence import Evidence, evidence_of
 from locuslens.core.finemap.model import Posterior, Problem, inclusion
 from locuslens.core.priors.effect_size import Mixture
 
 _MAX_SWEEPS = 200
+_SETTLING = 8
 _TOLERANCE = 1e-3
-_CLEAR_SIGNAL = np.log(100)
 
 
 @dataclass(frozen=True)
@@ -20,79 +24,99 @@ class _Effect:
     log_bf: Floats
     evidence: float
     mean: Floats
-    """The posterior mean effect of each variant, b."""
+    """Cohorts × variants: the posterior mean effect, b."""
     fitted: Floats
-    """R · b."""
+    """Cohorts × variants: R · b."""
 
 
 def susie(problem: Problem) -> Posterior:
-    fixed = problem.effect.fixed(problem.locus) if problem.effect.is_fixed else None
-    effects: list[_Effect] = []
-    converged = False
-    for _ in range(_MAX_SWEEPS):
+    regression = _SingleEffect(problem)
+    effects = _from_anchors(problem)
+    converged, room = False, problem.max_causal
+    for sweep in range(_MAX_SWEEPS):
         change, slot = 0.0, 0
         # Effects with nothing to explain are not kept, so a sweep ends at the first new one that finds nothing.
-        while slot < min(len(effects) + 1, problem.max_causal):
+        while slot < min(len(effects) + 1, room):
             old = effects.pop(slot) if slot < len(effects) else None
-            new = _single_effect(problem, effects, fixed)
+            new = regression.given(effects, old)
             if new:
                 effects.insert(slot, new)
                 slot += 1
             elif not old:
                 break
+            elif sweep >= _SETTLING:  # an effect that keeps coming and going would never let the fit end
+                room = len(effects)
             change = max(change, _change(old, new))
         if converged := change < _TOLERANCE:
             break
 
-    next_effect = _single_effect(problem, effects, fixed) if len(effects) == problem.max_causal else None
-    shape = (len(effects), len(problem.score))
+    shape = (len(effects), len(problem.locus))
     alpha = np.array([effect.alpha for effect in effects]).reshape(shape)
-    return Posterior(
-        pip=inclusion(alpha),
-        alpha=alpha,
-        log_bf=np.array([effect.log_bf for effect in effects]).reshape(shape),
-        converged=converged,
-        limit_reached=next_effect is not None and next_effect.evidence > _CLEAR_SIGNAL,
-    )
+    log_bf = np.array([effect.log_bf for effect in effects]).reshape(shape)
+    return Posterior(inclusion(alpha), alpha, log_bf, converged)
 
 
-def _single_effect(problem: Problem, others: list[_Effect], fixed: Mixture | None) -> _Effect | None:
-    """The one effect that best explains what the others leave, or None where no effect fits better."""
-    residual, noise = problem.score, 1.0
-    if others:
-        mean, fitted = (sum(part[1:], part[0]) for part in ([e.mean for e in others], [e.fitted for e in others]))
-        residual = residual - fitted
-        # Subtracting R·b with a panel's R leaves an error whose variance grows with bᵀRb.
-        noise += problem.panel_error * max(float(mean @ fitted), 0.0)
-    prior = fixed or Mixture.of(noise * _best_variance(residual**2 / noise, problem.log_prior))
-    if not prior.variances.any():
-        return None
-    log_bf, shrinkage = single_variant(residual, prior, noise)
-    evidence = float(log_sum(log_bf + problem.log_prior))
-    if evidence <= 0:
-        return None
-    alpha = np.exp(log_bf + problem.log_prior - evidence)
-    mean = alpha * shrinkage * residual
-    return _Effect(alpha, log_bf, evidence, mean, problem.ld.times(mean))
+def _from_anchors(problem: Problem) -> list[_Effect]:
+    """Started from nothing, SuSiE settles on a tag that stands between two causal variants."""
+    if problem.locus.cohorts:
+        return []
+    known = evidence_of(problem.locus)
+    effects = []
+    for variant, size in zip(known.anchors[: problem.max_causal], known.anchor_effects, strict=False):
+        alpha = np.zeros(len(known.z))
+        alpha[variant] = 1
+        effects.append(_Effect(alpha, alpha, 0.0, size * alpha[None], size * known.ld.r_with(variant)[None]))
+    return effects
 
 
-def _best_variance(chi_square: Floats, log_prior: Floats) -> float:
-    """The likelihood peaks where V = E_α[z²] − 1. From above, that map falls to the largest such V."""
-    top = float(chi_square.max())
-    half_gap = 0.5 * (chi_square - top)
+class _SingleEffect:
+    def __init__(self, problem: Problem) -> None:
+        loci = [cohort.locus for cohort in problem.locus.cohorts] or [problem.locus]
+        self._cohorts: list[Evidence] = [evidence_of(locus) for locus in loci]
+        self._fixed = [problem.effect.fixed(locus) for locus in loci] if problem.effect.is_fixed else None
+        self._log_prior = problem.log_prior
+        self._z = np.array([cohort.z for cohort in self._cohorts])
+        self._present = np.array([locus.has_ld for locus in loci], dtype=np.float64)
+        # With a panel, next to no evidence is as likely its error, and such effects take most of the time.
+        self._least_evidence = 0.05 * any(cohort.ld_error for cohort in self._cohorts)
 
-    def step(variance: float) -> float:
-        weights = np.exp(np.maximum(variance / (1 + variance) * half_gap + log_prior, -700))
-        return float(weights @ chi_square / weights.sum()) - 1
+    def given(self, others: list[_Effect], before: _Effect | None) -> _Effect | None:
+        """The one effect that best explains what the others leave, or None where no effect fits better."""
+        residual, noise = self._z, np.ones(len(self._z))
+        if others:
+            mean, fitted = (sum(part[1:], part[0]) for part in ([e.mean for e in others], [e.fitted for e in others]))
+            residual = residual - fitted
+            here = fitted**2 @ (before.alpha if before else normalise(0.5 * (residual**2).sum(axis=0)))
+            explained = (mean * fitted).sum(axis=1)
+            noise += [cohort.subtraction_error(explained[k], here[k]) for k, cohort in enumerate(self._cohorts)]
+        priors = self._fixed or [Mixture.of(v) for v in noise * self._best_variances(residual**2 / noise[:, None])]
+        if not any(prior.variances.any() for prior in priors):
+            return None
+        parts = [single_variant(*cohort) for cohort in zip(residual, priors, noise, strict=True)]
+        log_bf = (self._present * [log_bf for log_bf, _ in parts]).sum(axis=0)
+        evidence = float(log_sum(log_bf + self._log_prior))
+        if evidence <= self._least_evidence:
+            return None
+        alpha = exp(log_bf + self._log_prior - evidence)
+        mean = alpha * residual * [shrinkage for _, shrinkage in parts]
+        fitted = np.array([cohort.ld.times(b) for cohort, b in zip(self._cohorts, mean, strict=True)])
+        return _Effect(alpha, log_bf, evidence, mean, fitted)
 
-    variance = top - 1
-    for _ in range(100):
-        if variance <= 1e-6:
-            return 0.0
-        previous, variance = variance, step(variance)
-        if abs(previous - variance) < 1e-4 * variance:
-            break
-    return max(variance, 0.0)
+    def _best_variances(self, chi_square: Floats) -> Floats:
+        """The likelihood peaks where V = E_α[z²] − 1. Newton's method, from above, finds the largest such V."""
+        variances: Floats = np.maximum(chi_square.max(axis=1) - 1, 0)
+        squares = chi_square**2
+        for _ in range(50):
+            log_weights = 0.5 * variances / (1 + variances) @ chi_square + self._log_prior
+            alpha = normalise(log_weights)
+            mean = chi_square @ alpha
+            slope = 0.5 * (squares @ alpha - mean**2) / (1 + variances) ** 2
+            step = (mean - 1 - variances) / np.maximum(1 - slope, 0.1)
+            previous, variances = variances, np.maximum(variances + step, np.minimum(mean - 1, variances / 2))
+            variances[variances < 0.01] = 0
+            if np.abs(previous - variances).max() <= 0.01 * variances.max():
+                break
+        return variances
 
 
 def _change(old: _Effect | None, new: _Effect | None) -> float:

@@ -29,6 +29,8 @@ _COMMON = {
     "test": "test",
 }
 
+_STATISTICS = ("beta", "odds_ratio", "se", "z", "p", "log10p", "frequency", "maf", "n", "cases", "controls")
+
 
 @dataclass(frozen=True)
 class Format:
@@ -85,10 +87,21 @@ def known_columns(fields: list[str]) -> int:
     return len({column_key(field) for field in fields} & _KNOWN)
 
 
-def understand(fields: list[str]) -> dict[str, int]:
-    """Which field holds what."""
+def cohorts_in(fields: list[str]) -> list[str]:
+    """The cohorts that have columns of their own, such as GTEx_beta and GTEx_se."""
+    keys = {column_key(field) for field in fields}
+    names = [field[: -len("_beta")] for field in fields if field.lower().endswith("_beta")]
+    has_se = [name for name in names if {column_key(name) + "se", column_key(name) + "sebeta"} & keys]
+    return [name for name in has_se if "meta" not in name.lower()]
+
+
+def understand(fields: list[str], cohort: str | None = None) -> dict[str, int]:
+    """Which field holds what: the whole study's statistics, or one cohort's."""
     keys = [column_key(field) for field in fields]
     special = next((f.columns for f in FORMATS if set(f.signature.split()) <= set(keys)), {})
+    if cohort:
+        own = {meaning: _COMMON[meaning].split() for meaning in _STATISTICS}
+        special = special | {m: " ".join(column_key(cohort) + name for name in names) for m, names in own.items()}
     found = {}
     for meaning, names in (_COMMON | special).items():
         if name := next((name for name in names.split() if name in keys), None):

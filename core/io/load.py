@@ -25,13 +25,15 @@ def load_locus(
     panel_size: int | None = None,
     region: Region | str | None = None,
     gene: str | None = None,
+    cohort: str | None = None,
     n: float | None = None,
     type: TraitType | None = None,
     sd: float | None = None,
     build: Build | None = None,
 ) -> Locus:
     """Read summary statistics and, if `ld` names a panel, align it to them. The rest supplies what the file lacks."""
-    statistics = read_sumstats(path, region=Region.parse(region) if isinstance(region, str) else region, gene=gene)
+    region = Region.parse(region) if isinstance(region, str) else region
+    statistics = read_sumstats(path, region=region, gene=gene, cohort=cohort)
     variants = statistics.variants
     with reading(Path(path)):
         if (chromosomes := variants["chromosome"].nunique()) > 1 or len(variants) > MAX_VARIANTS:

@@ -36,11 +36,13 @@ class SummaryStatistics:
     findings: tuple[Finding, ...]
 
 
-def read_sumstats(path: str | Path, *, region: Region | None = None, gene: str | None = None) -> SummaryStatistics:
+def read_sumstats(
+    path: str | Path, *, region: Region | None = None, gene: str | None = None, cohort: str | None = None
+) -> SummaryStatistics:
     path = Path(path)
     with reading(path):
         layout = find_layout(path, formats.known_columns)
-        columns = formats.understand(layout.fields)
+        columns = formats.understand(layout.fields, cohort)
         titles = {meaning: layout.fields[at] for meaning, at in columns.items()}
         parts, rows, genes = [], 0, dict[str, None]()
         for chunk in layout.chunks():
@@ -63,7 +65,7 @@ def read_sumstats(path: str | Path, *, region: Region | None = None, gene: str |
 
     cases = (table["cases"] / table["n"]).dropna()
     trait = Trait(
-        name=path.name.removesuffix(".gz").removesuffix(".bgz").rsplit(".", 1)[0],
+        name=cohort or path.name.removesuffix(".gz").removesuffix(".bgz").rsplit(".", 1)[0],
         type="binary" if columns.keys() & {"odds_ratio", "cases"} else "quantitative",
         case_fraction=float(cases.median()) if len(cases) else None,
         gene=gene or next(iter(genes), None),
@@ -71,6 +73,14 @@ def read_sumstats(path: str | Path, *, region: Region | None = None, gene: str |
     )
     build = build_named_in(table["locator"].iloc[0]) or build_named_in(path.name)
     return SummaryStatistics(variants, rows, trait, build, findings)
+
+
+def read_cohort_names(path: str | Path) -> list[str]:
+    with reading(Path(path)):
+        names = formats.cohorts_in(find_layout(Path(path), formats.known_columns).fields)
+        if len(names) < 2:
+            raise Refusal("it does not have columns such as NAME_beta and NAME_se for two cohorts or more.")
+    return names
 
 
 def _interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:

@@ -5,14 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from locuslens.core.arrays import Floats
+from locuslens.core.arrays import Floats, log_sum
 from locuslens.core.findings import Refusal, look_up
 from locuslens.core.locus import Locus
 
-Shape = Literal["auto", "normal", "original"]
+Shape = Literal["auto", "normal", "laplace", "original"]
 SHAPES: dict[Shape, str] = {
     "auto": "Fitted to the data",
     "normal": "Normal, with a set SD",
+    "laplace": "Laplace, with a set SD",
     "original": "As the method's own program",
 }
 _USUAL_SD = {"binary": 0.2, "quantitative": 0.15}
@@ -49,9 +50,15 @@ class EffectPrior:
 
     @property
     def is_fixed(self) -> bool:
-        return self.shape == "normal" or (self.shape == "auto" and self.sd is not None)
+        return self.shape in ("normal", "laplace") or (self.shape == "auto" and self.sd is not None)
 
     def fixed(self, locus: Locus) -> Mixture:
         scale = locus.sd if locus.trait.type == "quantitative" else 1.0
         variance = ((self.sd or _USUAL_SD[locus.trait.type]) * scale / locus.se) ** 2
-        return Mixture(variance[None], np.zeros(1))
+        if self.shape != "laplace":
+            return Mixture(variance[None], np.zeros(1))
+        # A Laplace distribution is a normal one whose variance is exponentially distributed.
+        multiples = 2.0 ** np.arange(-6, 6)
+        log_weights = np.log(multiples) - multiples
+        log_weights[0] += np.log(2)  # stands in for all the smaller ones too
+        return Mixture(multiples[:, None] * variance, log_weights - log_sum(log_weights))

@@ -1,12 +1,9 @@
 """The explorer's controls."""
 
-from collections.abc import Mapping
-
 import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from locuslens.core.dataset import Dataset
 from locuslens.core.finemap.methods import METHODS
 from locuslens.core.priors.annotations import Annotation
 from locuslens.core.priors.effect_size import SHAPES
@@ -18,11 +15,11 @@ from locuslens.dashboard.view import NO_TRAIT
 _WINDOWS = (500, 250, 100, 50, 25, 10)
 
 
-def sidebar(scene: Scene, datasets: Mapping[str, Dataset]) -> list[Component]:
+def sidebar(scene: Scene) -> list[Component]:
     view, dataset = scene.view, scene.dataset
     traits = {key: entry.label for key, entry in dataset.traits.items()}
     others = {key: label for key, label in traits.items() if key != view.trait} | {NO_TRAIT: "Nothing"}
-    loci = {key: found.title for key, found in datasets.items()}
+    loci = {key: found.title for key, found in scene.engine.datasets.items()}
     data = [
         select("locus", "Locus", "The stretch of genome to explore.", loci, view.locus),
         select("trait", "Trait", "The disease or molecular trait to fine-map.", traits, view.trait),
@@ -40,7 +37,14 @@ def _model(scene: Scene) -> list[Component]:
     windows = {0: "Whole locus"} | {size: f"±{size} kb of the lead" for size in sorted(sizes, reverse=True)}
     methods = {key: method.label for key, method in METHODS.items()}
     return [
-        select("method", "Method", " ".join(f"{m.label}: {m.about}" for m in METHODS.values()), methods, scene.method),
+        select(
+            "method",
+            "Method",
+            "How the posterior is computed. The Methods tab shows them all side by side.",
+            methods,
+            scene.method,
+        ),
+        html.P(METHODS[scene.method].about, id="method-about", className="muted"),
         slider(
             "max_causal",
             "Max causal variants",

@@ -13,7 +13,7 @@ from locuslens.dashboard.figures.genes import blocks, segments
 from locuslens.dashboard.figures.stack import Frame, Panel
 from locuslens.dashboard.figures.style import axis, note, plain, signal_colour, signal_symbol
 
-_VISIBLE_PIP = 0.002
+_VISIBLE_PIP = 0.005
 _TRACK_PIXELS = 21
 
 
@@ -30,7 +30,7 @@ def pips(fit: Fit, signals: Mapping[int, CredibleSet], flat: Fit | None, index: 
         in_sets[found.variants] = True
     if flat is not None:
         before = np.nan_to_num(flat.pip)
-        rows = np.flatnonzero((np.maximum(before, pip) > 5 * _VISIBLE_PIP) | in_sets)
+        rows = np.flatnonzero((np.maximum(before, pip) > 2 * _VISIBLE_PIP) | in_sets)
         at = locus.position[rows]
         panel.traces.append(segments(at, before[rows], at, pip[rows]) | {"line": {"color": theme.faint, "width": 1}})
         add(before, rows, {"symbol": "circle-open", "size": 8, "color": theme.muted}, f"flat-prior {hover}")

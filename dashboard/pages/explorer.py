@@ -8,7 +8,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.findings import count
+from locuslens.core.findings import count, some
 from locuslens.core.finemap.methods import METHODS
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import attributes, button, control_id
@@ -17,8 +17,15 @@ from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.coloc import coloc_tab
 from locuslens.dashboard.tabs.content import Content, plain_plot
 from locuslens.dashboard.tabs.finemap import finemap_tab
+from locuslens.dashboard.tabs.methods import methods_tab
+from locuslens.dashboard.tabs.populations import populations_tab
 
-TABS = {"finemap": ("Fine-mapping", finemap_tab), "coloc": ("Colocalization", coloc_tab)}
+TABS = {
+    "finemap": ("Fine-mapping", finemap_tab),
+    "coloc": ("Colocalization", coloc_tab),
+    "methods": ("Methods", methods_tab),
+    "populations": ("Populations", populations_tab),
+}
 
 
 def layout() -> Component:
@@ -34,12 +41,11 @@ def layout() -> Component:
     export = html.A("Download TSV", id="export", className="action", download="variants.tsv")
     toolbar = html.Div([html.H3("Variants"), find, export], className="toolbar")
     plot = html.Div(dcc.Graph(id="plot", figure=BLANK, config=CONFIG), id="plot-card")
+    table = html.Section([toolbar, html.Div(id="table")], id="variants", className="card", hidden=True)
     return html.Main(
         [
             html.Div(html.H1("Fitting…"), id="summary", **attributes(aria_live="polite")),
-            html.Div([plot, html.Div(id="side")], id="results"),
-            html.Div(id="below"),
-            html.Section([toolbar, html.Div(id="table")], id="variants", className="card", hidden=True),
+            html.Div([plot, html.Div(id="side"), html.Div([html.Div(id="below"), table], id="under")], id="results"),
         ]
     )
 
@@ -59,7 +65,8 @@ def control_states(scene: Scene) -> dict[str, Any]:
     return {
         "shown-max_causal": {"children": "1 in ABF" if single else str(view.max_causal)},
         "shown-coverage": {"children": f"{view.coverage}%"},
-        "control-effect_sd": {"hidden": view.effect != "normal"},
+        "control-effect_sd": {"hidden": view.effect not in ("normal", "laplace")},
+        "method-about": {"children": METHODS[scene.method].about},
     }
 
 
@@ -70,11 +77,13 @@ def _summary(scene: Scene) -> list[Component]:
         html.B(scene.dataset.title),
         html.Span(locus.trait.name),
         html.Span("simulated", className="badge") if locus.trait.simulated else None,
+        html.Span(f"given {some(scene.view.given)}", className="badge") if scene.view.given else None,
         html.Span(" · ".join(filter(None, facts)), className="muted"),
     ]
     tabs = [
         button(title, {"tab": key}, "view-tab", aria_current=str(key == scene.view.tab).lower())
         for key, (title, _) in TABS.items()
+        if key != "populations" or locus.cohorts
     ]
     if scene.view.zoom:
         tabs.append(button("Reset zoom", {"zoom": None}, "action reset"))

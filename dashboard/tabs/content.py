@@ -19,6 +19,8 @@ class Content:
     side: Sequence[Component | None]
     below: Sequence[Component | None] = ()
     table: list[Component] | None = None
+    pending: bool = False
+    """Whether fits are still running, so that the page should ask again."""
 
 
 def framed(scene: Scene, region: Region, screen: Screen) -> Frame:

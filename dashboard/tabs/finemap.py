@@ -1,7 +1,7 @@
 """The Fine-mapping tab."""
 
 from locuslens.core.priors.annotations import Track
-from locuslens.dashboard.components import cards
+from locuslens.dashboard.components import cards, signals
 from locuslens.dashboard.components.variant_table import variant_table
 from locuslens.dashboard.figures.association import regional
 from locuslens.dashboard.figures.posterior import pips, prior, tracks
@@ -22,9 +22,13 @@ def finemap_tab(scene: Scene, screen: Screen) -> Content:
     shown = [item for item in scene.annotations.values() if item in scene.folds or isinstance(item, Track)]
     side = [
         cards.findings_card(fit.findings, "warning"),
-        *(cards.signal_card(scene, number, found) for number, found in scene.signals.items()),
-        cards.rejected_card(fit),
+        *(signals.signal_card(scene, number, found) for number, found in scene.signals.items()),
+        signals.rejected_card(fit),
+        signals.index_card(scene),
+        signals.steps_card(fit),
         cards.story_card(scene),
-        cards.findings_card(fit.findings, "note"),
     ]
-    return Content(over_genes(scene, [*panels, *tracks(locus, shown, frame)], frame), side, table=variant_table(scene))
+    below = [signals.configurations_card(fit), cards.findings_card(fit.findings, "note")]
+    return Content(
+        over_genes(scene, [*panels, *tracks(locus, shown, frame)], frame), side, below, table=variant_table(scene)
+    )

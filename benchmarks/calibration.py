@@ -1,0 +1,84 @@
+"""Do 95% sets hold a causal variant 95% of the time? `python -m benchmarks.calibration`
+
+Prints the table of docs/validation.md and draws docs/calibration.png. All data is simulated, on real haplotypes.
+"""
+
+import argparse
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from benchmarks.reference.simulated_loci import score_sets, simulate
+from locuslens.core import LD, Locus, finemap
+from locuslens.core.finemap.methods import METHODS
+
+COMPARED = [name for name in METHODS if name != "ems"]  # under a flat prior it is SuSiE
+SOURCES = ("the study's own LD", "a 500-person panel", "a panel from a neighbouring population")
+EDGES = np.array([0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 1.001])
+
+
+def fit_all(seed):
+    """The true variants, and for each source of LD and each method, the sets and the PIPs."""
+    locus = simulate(seed, 600)
+    panels = (locus.panel_genotypes, simulate(seed, 600, drift=True).panel_genotypes)
+    lds = (LD.from_matrix(locus.study_ld(), in_sample=True), *map(LD.from_genotypes, panels))
+    results = {}
+    for source, ld in zip(SOURCES, lds, strict=True):
+        given = Locus.from_arrays(z=locus.z, n=locus.n, ld=ld)
+        for method in COMPARED:
+            fit = finemap(given, method)
+            results[source, method] = [found.variants for found in fit.credible_sets], fit.pip
+    return SimpleNamespace(causal=locus.causal, results=results)
+
+
+def print_table(loci):
+    print("| Method |", " | ".join(source.capitalize() for source in SOURCES), "|\n|---|---|---|---|")
+    for method in COMPARED:
+        scores = [score_sets(loci, [locus.results[source, method][0] for locus in loci]) for source in SOURCES]
+        cells = (f"{s['coverage']:.3f} / {s['power']:.3f} / {s['mean_size']:.1f}" for s in scores)
+        print(f"| `{method}` |", " | ".join(cells), "|")
+
+
+def draw(loci, path):
+    figure = Figure(figsize=(11, 3.9), layout="constrained")
+    causal = np.concatenate([np.isin(np.arange(600), locus.causal) for locus in loci])
+    colours = ("#000000", "#999999", "#e69f00", "#56b4e9", "#009e73", "#0072b2", "#d55e00", "#cc79a7")
+    for source, axes in zip(SOURCES, figure.subplots(1, 3, sharey=True), strict=True):
+        axes.plot([0, 1], [0, 1], color="#cccccc", linestyle="--")
+        for method, colour in zip(COMPARED, colours, strict=True):
+            pip = np.concatenate([locus.results[source, method][1] for locus in loci])
+            bins = [inside for k in range(1, len(EDGES)) if (inside := np.digitize(pip, EDGES) == k).any()]
+            axes.plot(
+                [pip[b].mean() for b in bins],
+                [causal[b].mean() for b in bins],
+                "o-",
+                color=colour,
+                label=method,
+                markersize=3,
+            )
+        axes.set(title=source.capitalize(), xlabel="Mean PIP in the bin")
+    figure.axes[0].set(ylabel="Share that is causal")
+    figure.axes[0].legend(fontsize=8, frameon=False)
+    figure.suptitle(f"PIP calibration on {len(loci)} simulated loci")
+    figure.savefig(path, dpi=110)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, nargs=2, default=(1000, 1500), help="tune on other seeds than these")
+    parser.add_argument("--plot", type=Path, default=Path("docs/calibration.png"))
+    arguments = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = "1"  # for the workers, which already use every core
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        loci = list(pool.map(fit_all, range(*arguments.seeds)))
+    print_table(loci)
+    draw(loci, arguments.plot)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""Stepwise conditioning (COJO; Yang et al. 2012), then ABF for each signal given the others."""
+
+import numpy as np
+
+from locuslens.core.arrays import Indices, normalise
+from locuslens.core.finemap.bayes_factor import single_variant
+from locuslens.core.finemap.conditioning import conditional_z
+from locuslens.core.finemap.evidence import Evidence, evidence_of
+from locuslens.core.finemap.model import Posterior, Problem, inclusion
+from locuslens.core.priors.effect_size import Mixture
+from locuslens.core.statistics import GENOME_WIDE_Z
+
+
+def cojo(problem: Problem) -> Posterior:
+    evidence, prior = evidence_of(problem.locus), problem.effect.fixed(problem.locus)
+    selected, steps = select(evidence, problem.max_causal)
+    log_bf = np.empty((len(selected), len(problem.locus)))
+    for row, variant in enumerate(selected):
+        z, left = conditional_z(evidence, [other for other in selected if other != variant])
+        log_bf[row] = np.where(
+            left > 0, single_variant(z, Mixture(prior.variances * left, prior.log_weights))[0], -np.inf
+        )
+    alpha = normalise(log_bf + problem.log_prior)
+    return Posterior(inclusion(alpha), alpha, log_bf, steps=steps)
+
+
+def select(evidence: Evidence, limit: int) -> tuple[list[int], Indices]:
+    """Add the best variant while one has p < 5e-8 given those chosen, and drop any that no longer has."""
+    selected: list[int] = []
+    steps: list[list[int]] = []
+    while len(selected) < limit:
+        z = np.abs(conditional_z(evidence, selected)[0])
+        grown = [*selected, int(z.argmax())]
+        if z.max() < GENOME_WIDE_Z or grown in steps:
+            break
+        steps.append(selected := grown)
+        joint = [abs(conditional_z(evidence, [o for o in selected if o != v])[0][v]) for v in selected[:-1]]
+        if joint and min(joint) < GENOME_WIDE_Z:
+            weakest = selected[int(np.argmin(joint))]
+            steps.append(selected := [variant for variant in selected if variant != weakest])
+    padded = np.array([step + [-1] * (limit - len(step)) for step in steps], dtype=np.int64)
+    return selected, padded.reshape(-1, limit)

@@ -1,0 +1,96 @@
+"""How far each credible set can be relied on, and why."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+from locuslens.core.findings import count, some
+from locuslens.core.finemap.evidence import evidence_of
+from locuslens.core.finemap.fit import Fit, Infer, finemap
+from locuslens.core.finemap.infer import infer
+from locuslens.core.finemap.methods import METHODS
+from locuslens.core.finemap.sets import MIN_PURITY, SAME_SIGNAL, CredibleSet, closeness
+from locuslens.core.locus import Locus
+
+Level = Literal["solid", "fair", "shaky"]
+_LEVELS: tuple[Level, ...] = ("solid", "fair", "shaky")
+_SECOND_OPINIONS = ("susie", "dap", "cojo")
+_TIGHT = 0.7
+
+
+@dataclass(frozen=True)
+class Reason:
+    level: Level
+    text: str
+
+
+@dataclass(frozen=True)
+class Trust:
+    reasons: tuple[Reason, ...]
+    """Worst first."""
+
+    @property
+    def level(self) -> Level:
+        return self.reasons[0].level
+
+
+def assess(fit: Fit, found: CredibleSet, infer: Infer = infer) -> Trust:
+    """The comparisons use each method's default settings, so that they are fitted once for a locus."""
+    reasons = [*_from_the_fit(fit, found)]
+    if METHODS["susie"].lacks(fit.locus):
+        reasons.append(Reason("fair", "Without LD and signed effects, a second causal variant cannot be ruled out."))
+    else:
+        reasons += [_from_the_ld(fit, found, infer), _from_other_methods(fit, found, infer)]
+    return Trust(tuple(sorted(reasons, key=lambda reason: -_LEVELS.index(reason.level))))
+
+
+def _from_the_fit(fit: Fit, found: CredibleSet) -> Iterator[Reason]:
+    if found.purity is not None and len(found) > 1:
+        level: Level = "solid" if found.purity >= _TIGHT else "fair" if found.purity >= MIN_PURITY else "shaky"
+        yield Reason(
+            level, f"Its variants are in {'tight' if level == 'solid' else 'loose'} LD (|r| ≥ {found.purity:.2f})."
+        )
+    if fit.clear_signals > fit.model.max_causal:
+        yield Reason("shaky", "The causal limit is too low, so a signal that was left out may have pulled this one.")
+    elif len(fit.credible_sets) == fit.model.max_causal > 1:
+        yield Reason("fair", "The causal limit was reached.")
+    if not fit.posterior.converged:
+        yield Reason("shaky", "The fit had not settled when it stopped.")
+    for finding in fit.findings:
+        if finding.code in ("long_range_ld", "ld_mismatch"):
+            yield Reason("fair", finding.message.split(". ")[0].rstrip(".") + ".")
+
+
+def _from_the_ld(fit: Fit, found: CredibleSet, infer: Infer) -> Reason:
+    locus, usable = fit.locus, fit.locus.with_ld
+    assert locus.ld is not None
+    if locus.ld.in_sample:
+        return Reason("solid", "The LD is the study's own, so it needs no correction.")
+    anchors = [locus.ids.index(usable.ids[anchor]) for anchor in evidence_of(usable).anchors]
+    leads = closeness(locus, found.variants, [locus.lead]) >= SAME_SIGNAL
+    if not leads and not any(closeness(locus, found.variants, [anchor]) >= SAME_SIGNAL for anchor in anchors):
+        return Reason("fair", "It would vanish if the panel were twice as far off as allowed for.")
+    if any(set(found.variants) & set(other.variants) for other in finemap(_as_exact(locus), infer=infer).credible_sets):
+        return Reason("solid", "It stands with or without the correction for panel error.")
+    return Reason("fair", "It depends on the correction for panel error: taken as exact, the panel points elsewhere.")
+
+
+def _from_other_methods(fit: Fit, found: CredibleSet, infer: Infer) -> Reason:
+    if fit.locus.cohorts:
+        return Reason("solid", f"It draws on {count(len(fit.locus.cohorts), 'cohort')}, each with its own LD.")
+    agree, differ = list[str](), list[str]()
+    for name in _SECOND_OPINIONS:
+        if name != fit.model.method:
+            theirs = finemap(fit.locus, name, infer=infer).credible_sets
+            shares = any(set(found.variants) & set(other.variants) for other in theirs)
+            (agree if shares else differ).append(METHODS[name].label)
+    if not differ:
+        return Reason("solid", f"{some(agree)} find it too.")
+    return Reason("fair" if agree else "shaky", f"It is not among the sets of {some(differ).replace(' and ', ' or ')}.")
+
+
+@lru_cache(maxsize=8)
+def _as_exact(locus: Locus) -> Locus:
+    assert locus.ld is not None
+    return replace(locus, ld=replace(locus.ld, in_sample=True), cohorts=())

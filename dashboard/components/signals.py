@@ -1,0 +1,104 @@
+"""Cards that describe a fit's signals."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.core import Fit, assess
+from locuslens.core.findings import count
+from locuslens.core.finemap.sets import CredibleSet
+from locuslens.dashboard.components.cards import bar, card, probability
+from locuslens.dashboard.components.controls import button
+from locuslens.dashboard.figures.style import signal_colour
+from locuslens.dashboard.scene import Scene
+
+_LISTED = 3
+_MARKS = {"solid": "✓", "fair": "!", "shaky": "✕"}
+
+
+def signal_card(scene: Scene, number: int, found: CredibleSet) -> Component:
+    fit, colour = scene.fit, signal_colour(number)
+    locus = fit.locus
+    rows = [
+        button(
+            [html.Span(locus.ids[v], className="name"), bar(fit.pip[v], colour), html.B(probability(fit.pip[v]))],
+            {"index": locus.ids[v]},
+            "member",
+            aria_pressed=str(v == scene.index).lower(),
+        )
+        for v in found.variants[:_LISTED]
+    ]
+    if len(found) > _LISTED:
+        listing = {"find": f"signal {number}", "page": None}
+        rows.append(button(f"and {len(found) - _LISTED:,} more", listing, data_reveal="variants"))
+    if locus.has_ld.any() and (without := int((~locus.has_ld[found.variants]).sum())):
+        rows.append(html.P(f"{count(without, 'member')} without LD in the panel.", className="muted"))
+    if scene.view.truth and locus.trait.causal:
+        held = set(locus.trait.causal) & {locus.ids[v] for v in found.variants}
+        rows.append(html.P("★ Holds a true causal variant." if held else "✕ Misses every true causal variant."))
+    trust = assess(fit, found, scene.engine.cache.infer)
+    sure = f"{found.coverage:.0%}" if found.coverage < 0.995 else "over 99%"
+    reasons = [html.Li([html.B(_MARKS[r.level], className=r.level), r.text]) for r in trust.reasons]
+    summary = html.Summary(
+        [html.B(f"{trust.level.capitalize()}", className=trust.level), f" · {sure} sure to hold the cause"]
+    )
+    return card(
+        html.Span([f"Signal {number}", html.Span(count(len(found), "variant"), className="size")], className="spread"),
+        html.Details([summary, html.Ul(reasons)], className="trust", open=trust.level == "shaky"),
+        *rows,
+        class_name="signal",
+        style={"borderLeftColor": colour},
+    )
+
+
+def rejected_card(fit: Fit) -> Component | None:
+    if not fit.rejected_sets:
+        return None
+    reasons = [
+        html.Li(f"{count(len(found), 'variant')} led by {fit.locus.ids[found.lead]}: {found.rejection}.")
+        for found in fit.rejected_sets
+    ]
+    return html.Details(
+        [html.Summary(count(len(reasons), "rejected set")), html.Ul(reasons)], className="card rejected"
+    )
+
+
+def index_card(scene: Scene) -> Component | None:
+    """Holding the index variant fixed, and letting go again."""
+    held, name = scene.view.given, scene.locus.ids[scene.index]
+    actions = [button(f"Release {one}", {"given": [other for other in held if other != one]}, "action") for one in held]
+    if scene.locus.has_ld[scene.index] and scene.locus.trait.signed:
+        actions.insert(0, button(f"Condition on {name}", {"given": [*held, name], "index": None}, "action"))
+    about = "Holds a variant fixed and shows what is left. Click any variant in a plot to offer it here."
+    return card("Conditioning", html.Div(actions, className="offers"), about=about) if actions else None
+
+
+def configurations_card(fit: Fit) -> Component | None:
+    posterior, ids = fit.posterior, fit.locus.ids
+    if not len(posterior.causal_count):
+        return None
+
+    def row(text: str, value: float) -> Component:
+        return html.Div(
+            [html.Span(text), bar(value, "var(--accent)"), html.B(probability(value))],
+            className="member",
+        )
+
+    counts = [
+        row(count(k, "causal variant"), value) for k, value in enumerate(posterior.causal_count) if value >= 0.005
+    ]
+    best = zip(posterior.configuration_probability[:5], posterior.configurations, strict=False)
+    rows = [row(" + ".join(ids[v] for v in members if v >= 0) or "none", value) for value, members in best]
+    about = "The posterior of the number of causal variants, and the most probable whole sets of them."
+    title = f"How many are causal, by {fit.model.entry.label}"
+    return card(title, *counts, html.H4("Best configurations"), *rows, about=about, class_name="configurations")
+
+
+def steps_card(fit: Fit) -> Component | None:
+    steps, before = [], set[int]()
+    for row in fit.posterior.steps.tolist():
+        now = set(row) - {-1}
+        (variant,) = now ^ before
+        steps.append(html.Li(f"{'Add' if variant in now else 'Drop'} {fit.locus.ids[variant]}"))
+        before = now
+    about = "Each step adds the variant with the best p given those chosen, or drops one that is no longer significant."
+    return card("Stepwise selection", html.Ol(steps), about=about) if steps else None

@@ -1,0 +1,82 @@
+"""The Methods tab: every method on the current settings. Slow ones fill in as they finish."""
+
+from dash import html
+
+from locuslens.core import Fit, Refusal
+from locuslens.core.background import Pending
+from locuslens.core.finemap.compare import agreement
+from locuslens.core.finemap.fit import Infer
+from locuslens.core.finemap.methods import METHODS
+from locuslens.dashboard.components import cards
+from locuslens.dashboard.components.controls import button
+from locuslens.dashboard.components.signals import configurations_card
+from locuslens.dashboard.figures.methods import pip_heat_map, sets_by_limit
+from locuslens.dashboard.figures.style import Screen
+from locuslens.dashboard.scene import Scene
+from locuslens.dashboard.tabs.content import Content
+
+_FITTING = "fitting…"
+_PATIENCE = 0.25
+
+
+def methods_tab(scene: Scene, screen: Screen) -> Content:
+    infer, limit = scene.engine.background.within(_PATIENCE), scene.view.max_causal
+    names, fits = {}, dict[str, Fit | str]()
+    for name, method in METHODS.items():
+        if name == "ems" and not scene.folds:  # without priors it is SuSiE again
+            continue
+        label = method.label.split(" (")[0] if name != "ems" else "EMS"
+        fit = _attempt(scene, name, limit, scene.engine.cache.infer if method.single_signal else infer, lower=True)
+        if isinstance(fit, Fit) and not method.single_signal and fit.model.max_causal < limit:
+            label += f" (up to {fit.model.max_causal})"
+        names[label], fits[label] = name, fit
+    done = {label: fit for label, fit in fits.items() if isinstance(fit, Fit)}
+    if not done:
+        raise Refusal("No method can run on this trait: it needs standard errors or a sample size.")
+
+    swept = "susie" if METHODS[scene.method].single_signal and not METHODS["susie"].lacks(scene.locus) else scene.method
+    sweep = {k: _attempt(scene, swept, k, infer) for k in range(1, 11)}
+    sets = {k: scene.numbered(fit) if isinstance(fit, Fit) else fit for k, fit in sweep.items()}
+    signal_of = {
+        v: n for fit in reversed(done.values()) for n, found in scene.numbered(fit).items() for v in found.variants
+    }
+    rows = [
+        html.Tr([html.Th(button(label, {"method": names[label], "tab": None})), html.Td(_sizes(fit))])
+        for label, fit in fits.items()
+    ]
+    side = [
+        cards.card("Where they agree", *map(html.P, agreement(done)), class_name="agreement"),
+        cards.card("Credible sets", html.Table(html.Tbody(rows), className="facts"), about="The size of each set."),
+    ]
+    below = [
+        cards.figure_card(
+            f"{METHODS[swept].label} as the causal limit rises",
+            sets_by_limit(sets, screen.theme),
+            "Each block is a credible set, labelled with its size. Trust the picture once it stops changing.",
+        ),
+        next(
+            filter(None, (configurations_card(fit) for fit in reversed(done.values()) if fit.model.method == "dap")),
+            None,
+        ),
+    ]
+    pending = _FITTING in [*fits.values(), *sweep.values()]
+    return Content(pip_heat_map(fits, signal_of, scene.index, screen), side, below, pending=pending)
+
+
+def _attempt(scene: Scene, method: str, limit: int, infer: Infer, *, lower: bool = False) -> Fit | str:
+    """The fit, or why there is none. With `lower`, take up a refusal's offer of a lower limit."""
+    if lacking := METHODS[method].lacks(scene.locus):
+        return "needs LD" if lacking == "LD" else "needs signs"
+    try:
+        return scene.finemap(scene.locus, method, limit, infer)
+    except Pending:
+        return _FITTING
+    except Refusal as refusal:
+        offered = [offer["max_causal"] for offer in refusal.offers.values() if "max_causal" in offer]
+        if offered and lower:
+            return _attempt(scene, method, int(str(offered[0])), infer)
+        return "too many configurations" if offered else "needs the sample size"
+
+
+def _sizes(fit: Fit | str) -> str:
+    return fit if isinstance(fit, str) else " + ".join(str(len(found)) for found in fit.credible_sets) or "none"

@@ -1,0 +1,233 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from locuslens.core import (
+    GENE_ANNOTATIONS,
+    EffectPrior,
+    assess,
+    colocalize,
+    condition,
+    finemap,
+    heterogeneity,
+    prior_weights,
+)
+from locuslens.core.dataset import samples
+from locuslens.core.finemap.methods import METHODS
+from locuslens.core.region import Region
+from locuslens.dashboard.components.cards import probability
+from tests.helpers import R, base_table, write
+
+SAMPLES = samples()
+
+
+def trait(locus, name="disease"):
+    return SAMPLES[locus].traits[name].load()
+
+
+def assert_shows(visitor, fit):
+    """The headline, the cards, the table and the plot all hold this fit's numbers."""
+    assert visitor.text("h1")[0].startswith(fit.headline)
+    assert sorted(int(size.split()[0]) for size in visitor.text(".signal .size")) == sorted(map(len, fit.credible_sets))
+    pip = dict(zip(fit.locus.ids, fit.pip, strict=True))
+    rows = [row.split("\t") for row in visitor.text(".variants tbody tr")]
+    assert [row[-2] for row in rows] == [probability(value) for value in np.sort(fit.pip)[::-1][:10]]
+    assert [row[-2] for row in rows] == [probability(pip[row[0]]) for row in rows]
+    drawn = visitor.plot("plot.data.filter(t => t.hovertemplate?.includes('signal ')).map(t => [t.text, t.y])")
+    assert sorted(len(names) for names, _ in drawn) == sorted(map(len, fit.credible_sets))
+    for names, heights in drawn:
+        assert heights == pytest.approx([pip[name] for name in names], abs=1e-4)
+
+
+def assert_shows_coloc(visitor, coloc):
+    assert visitor.text(".hypothesis > :last-child") == [
+        *map(probability, coloc.by_method["abf"][0].posterior.values())
+    ]
+    assert sorted(visitor.text(".grid td")) == sorted(probability(r.posterior["H4"]) for r in coloc.by_method["susie"])
+    assert visitor.text(".verdict p") == list(coloc.verdict.reasons)
+
+
+def test_every_model_control_refits(visitor, address):
+    visitor.open(address)
+    assert_shows(visitor, finemap(trait("SYNGR1")))
+    assert visitor.text(".badge") == ["simulated"]
+    visitor.choose("Locus", "TYMP / ODF3B")
+    disease = trait("TYMP")
+    assert_shows(visitor, finemap(disease))
+    visitor.slide("Max causal variants", "Home")
+    assert_shows(visitor, finemap(disease, max_causal=1))
+    visitor.slide("Max causal variants", "ArrowRight")
+    assert_shows(visitor, finemap(disease, max_causal=2))
+    visitor.choose("Method", "Exact (CAVIAR)")
+    assert_shows(visitor, finemap(disease, "caviar", max_causal=2))
+    visitor.choose("Trait", "TYMP eQTL in LCLs")
+    eqtl = trait("TYMP", "TYMP")
+    visitor.choose("Method", "ABF")
+    assert_shows(visitor, finemap(eqtl, "abf"))
+    visitor.slide("Coverage", "Home")
+    assert_shows(visitor, finemap(eqtl, "abf", coverage=0.5))
+    visitor.choose("Effect-size prior", "Normal, with a set SD")
+    visitor.type("Effect-size SD", "0.06")
+    assert_shows(visitor, finemap(eqtl, "abf", coverage=0.5, effect=EffectPrior("normal", 0.06)))
+    visitor.choose("Window", "±10 kb of the lead")
+    centre = int(eqtl.position[eqtl.lead])
+    near = eqtl.within(Region("22", centre - 10_000, centre + 10_000))
+    assert_shows(visitor, finemap(near, "abf", coverage=0.5, effect=EffectPrior("normal", 0.06)))
+
+
+def test_every_prior_refits_beside_the_flat_fit(visitor, address):
+    visitor.open(f"{address}?locus=C1QTNF6")
+    disease, folds = trait("C1QTNF6"), {}
+    for annotation in (GENE_ANNOTATIONS | dict(SAMPLES["C1QTNF6"].annotations)).values():
+        visitor.tick(annotation.label)
+        folds[annotation] = annotation.default_fold
+        if annotation.adjustable:
+            visitor.type(f"{annotation.label} fold", "2.5")
+            folds[annotation] = 2.5
+        assert_shows(visitor, finemap(disease, weights=prior_weights(disease, folds)))
+    flat = dict(zip(disease.ids, finemap(disease).pip, strict=True))
+    names, heights = visitor.plot("plot.data.filter(t => t.name == 'flat-prior PIP').map(t => [t.text, t.y])[0]")
+    assert heights == pytest.approx([flat[name] for name in names], abs=1e-4)
+
+
+def test_colocalization_follows_the_controls(visitor, address):
+    visitor.open(f"{address}?locus=TYMP")
+    visitor.press("Colocalization")
+    disease = trait("TYMP")
+    assert_shows_coloc(visitor, colocalize(disease, trait("TYMP", "ODF3B")))
+    visitor.choose("Compare with", "TYMP eQTL in LCLs")
+    eqtl = trait("TYMP", "TYMP")
+    assert_shows_coloc(visitor, colocalize(disease, eqtl))
+    visitor.tick("Near a TSS")
+    visitor.slide("Max causal variants", "Home")
+    weights = tuple(prior_weights(locus, {GENE_ANNOTATIONS["tss"]: 20}) for locus in (disease, eqtl))
+    assert_shows_coloc(visitor, colocalize(disease, eqtl, max_causal=1, weights=weights))
+    visitor.choose("Compare with", "Nothing")
+    assert "Nothing to compare" in visitor.text("#side")[0]
+
+
+def test_clicks_and_zoom_survive_refits_reloads_and_the_back_button(visitor, address):
+    visitor.open(f"{address}?locus=TYMP")
+    disease, page = trait("TYMP"), visitor.page
+    chosen = int(np.flatnonzero(disease.position == 50_844_551)[0])
+    spot = visitor.pixel(disease.position[chosen], disease.column("log10p")[chosen])
+    page.mouse.move(*spot)
+    page.wait_for_selector(".hovertext")
+    visitor.do(lambda: page.mouse.click(*spot))
+    assert visitor.plot("plot.data.find(t => t.name == 'index').text") == [disease.ids[chosen]]
+    assert visitor.text(".variants .selected td:first-child") == [disease.ids[chosen]]
+
+    page.mouse.move(*visitor.pixel(50_900_000, 15))
+    page.mouse.down()
+    page.mouse.move(*visitor.pixel(51_000_000, 15), steps=4)
+    visitor.do(page.mouse.up)
+    visitor.slide("Max causal variants", "Home")
+    visitor.press("Switch between light and dark")
+    visitor.open(page.url)
+    assert visitor.plot("plot.layout.xaxis.range") == pytest.approx([50_900_000, 51_000_000], abs=1000)
+    assert visitor.plot("plot.layout.paper_bgcolor") != "#ffffff"
+    assert_shows(visitor, finemap(disease, max_causal=1))
+
+    visitor.do(page.go_back)
+    visitor.do(page.go_back)
+    assert_shows(visitor, finemap(disease))
+    assert page.get_by_role("slider", name="Max causal variants").get_attribute("aria-valuenow") == "10"
+    visitor.press("Reset zoom")
+    assert visitor.plot("plot.layout.xaxis.range[0]") < 50_801_000
+
+
+def test_the_table_sorts_filters_pages_and_exports(visitor, address):
+    visitor.open(address)
+    disease = trait("SYNGR1")
+    visitor.press("Position")
+    visitor.press("Next ›")
+    assert visitor.text(".variants td:first-child") == disease.ids[10:20]
+    visitor.type("Filter variants", "signal 2")
+    fit = finemap(disease)
+    members = sorted(fit.credible_sets[1].variants)
+    assert visitor.text(".variants td:first-child") == [disease.ids[v] for v in members]
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_text("Download TSV").click()
+    exported = pd.read_csv(download.value.path(), sep="\t")
+    assert exported["pip"].tolist() == pytest.approx(fit.pip[members])
+    assert set(exported["trait"]) == {"Rheumatoid arthritis (simulated)"}
+    visitor.press("Reveal the true variants")
+    assert visitor.plot("plot.layout.shapes.filter(s => s.yref == 'paper').map(s => s.x0)") == [39_747_671, 39_659_773]
+
+
+def test_a_refusal_offers_a_way_out(visitor, address):
+    visitor.open(f"{address}?method=caviar")
+    assert "configurations" in visitor.text(".refusal")[0]
+    visitor.press("Allow 2 causal variants")
+    assert_shows(visitor, finemap(trait("SYNGR1"), "caviar", max_causal=2))
+    assert visitor.page.get_by_role("slider", name="Max causal variants").get_attribute("aria-valuenow") == "2"
+
+
+def test_own_files_open_and_their_text_stays_text(visitor, serve, tmp_path):
+    marked = '<a href="x">s100</a>&amp;'
+    statistics = write(base_table().replace({"variant_id": {"s100": marked}}), tmp_path / "<b>trait.tsv")
+    np.save(tmp_path / "r.npy", R)
+    visitor.open(serve(statistics, "--ld", tmp_path / "r.npy"))
+    assert visitor.text(".member .name")[0] == marked
+    assert {marked, "<b>trait"} <= set(visitor.page.locator(".annotation-text").all_text_contents())
+    assert visitor.page.locator("#plot svg a").count() == 0
+    visitor.choose("Genome build", "GRCh38")
+    assert "ISG15" in visitor.page.locator("#plot").text_content()
+
+
+def test_real_tnfsf15_with_the_monocyte_eqtl(visitor, serve, shared):
+    folder = shared / "published" / "TNFSF15"
+    eqtl, panel = folder / "TNFSF15.BLUEPRINT_monocyte.sumstat", folder / "1kg_eur405_b38"
+    visitor.open(serve(folder / "TNFSF15_CD_deLange_2017.sumstat", "--ld", panel, "--compare", eqtl))
+    visitor.press("Colocalization")
+    assert visitor.text("[data-hypothesis=H4] > :last-child") == ["0.965"]
+    assert visitor.text(".verdict h3") == ["Shared variant"]
+
+
+def test_every_method_can_be_chosen(visitor, address):
+    visitor.open(f"{address}?max_causal=2&priors=tss&effect=laplace")
+    disease = trait("SYNGR1")
+    settings = {"weights": prior_weights(disease, {GENE_ANNOTATIONS["tss"]: 20}), "effect": EffectPrior("laplace")}
+    for name, method in reversed(METHODS.items()):
+        visitor.choose("Method", method.label)
+        fit = finemap(disease, name, max_causal=2, **settings)
+        assert_shows(visitor, fit)
+        assert visitor.text(".trust summary b") == [assess(fit, s).level.capitalize() for s in fit.credible_sets]
+
+
+def test_the_methods_tab_fills_in(visitor, address):
+    visitor.open(f"{address}?locus=TYMP&max_causal=4")
+    visitor.press("Methods")
+    disease = trait("TYMP")
+    names, pips, columns = visitor.plot(
+        "[plot.data[0].text.map(row => row[0]), plot.data[0].z, plot.layout.xaxis.ticktext]"
+    )
+    rows = [disease.ids.index(name) for name in names]
+    assert columns[2] == "Exact<br>(up to 2)"
+    for name, shown in zip(METHODS, np.array(pips).T, strict=False):
+        assert shown == pytest.approx(
+            finemap(disease, name, max_causal=2 if name == "caviar" else 4).pip[rows], abs=1e-4
+        )
+    assert len(columns) == 8
+    assert visitor.text(".agreement p")[0].startswith("All 8 methods find")
+
+
+def test_conditioning_on_the_index_variant_and_releasing_it(visitor, address):
+    visitor.open(f"{address}?locus=TYMP")
+    disease = trait("TYMP")
+    lead = disease.ids[disease.lead]
+    visitor.press(f"Condition on {lead}")
+    assert_shows(visitor, finemap(condition(disease, [lead])))
+    assert [title.split("\n")[0] for title in visitor.text(".signal h3")] == ["Signal 2", "Signal 3"]
+    visitor.press(f"Release {lead}")
+    assert_shows(visitor, finemap(disease))
+
+
+def test_the_populations_tab(visitor, address):
+    visitor.open(f"{address}?locus=LIF")
+    visitor.press("Populations")
+    disease = trait("LIF")
+    labels = " ".join(visitor.page.locator("#plot .annotation-text").all_text_contents())
+    assert "Joint fit: 1 variant" in labels
+    assert f"Population A (simulated): {len(finemap(disease.cohorts[0].locus).credible_sets[0])} variants" in labels
+    assert visitor.text(".heterogeneity td")[1] == f"{heterogeneity(disease)['i2'][disease.lead]:.0%}"

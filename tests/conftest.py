@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from locuslens.core import Cache
+from locuslens.dashboard.cli import main
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LOCUSLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = os.environ.get("LOCUSLENS_TEST_DATA")
+    if not folder or not Path(folder, "published").is_dir():
+        pytest.skip("needs published data: set LOCUSLENS_TEST_DATA to the folder that holds published/ and formats/")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def cache(tmp_path):
+    with Cache(tmp_path / "cache") as opened:
+        yield opened
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run

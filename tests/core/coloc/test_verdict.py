@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from locuslens.core import ColocPriors, Locus, Refusal, colocalize
+from tests.helpers import ROWS, base, codes, peak
+
+
+def other(z):
+    return base(z, name="other")
+
+
+def test_one_variant_is_shared_and_two_are_distinct():
+    assert colocalize(base(), other(peak(100))).verdict.call == "shared"
+    assert colocalize(base(), other(peak(110))).verdict.call == "distinct"
+
+
+@pytest.mark.parametrize(("sign", "word"), [(1, "raises"), (-1, "lowers")])
+def test_the_direction_is_named(sign, word):
+    assert f"The risk allele {word} the risk of other." in colocalize(base(), other(sign * peak(100))).verdict.reasons
+
+
+def test_the_direction_follows_the_alleles_not_the_signs():
+    first, second = base(), other(-peak(100))
+    first.variants[["effect_allele", "other_allele"]] = "A", "G"
+    second.variants[["effect_allele", "other_allele"]] = "G", "A"
+    assert colocalize(first, second).verdict.deciding.direction == 1
+
+
+def test_a_trait_without_a_signal_is_named():
+    verdict = colocalize(base(), other(peak(100, 3))).verdict
+    assert verdict.call == "cannot_tell"
+    assert "other has no clear signal" in " ".join(verdict.reasons)
+
+
+def test_a_shared_second_signal_is_found_whichever_method_is_listed():
+    first, second = base(peak(30, 12) + peak(100)), other(peak(170, 12) + peak(100) + peak(60, 7))
+    coloc = colocalize(first, second, "abf")
+    assert coloc.results[0].posterior["H3"] > 0.99
+    assert coloc.verdict.call == "shared"
+    assert len(coloc.by_method["susie"]) == 2 * 3
+
+
+def test_signals_lost_in_the_merge_cannot_be_compared():
+    coloc = colocalize(base().take(ROWS <= 101), other(peak(104)).take(ROWS >= 101))
+    assert coloc.verdict.call == "cannot_tell"
+    assert "the other trait lacks" in coloc.verdict.reasons[0]
+
+
+def test_priors_are_scaled_on_a_window_too_wide_for_them():
+    padded = Locus.from_arrays(z=np.append(peak(100), np.zeros(50_000)), se=0.02)
+    coloc = colocalize(padded, padded)
+    assert "priors_scaled" in codes(coloc)
+    assert coloc.verdict.call == "shared"
+
+
+def test_p12_moves_h4_as_in_coloc():
+    second = other(peak(100, 3.3))
+    h4 = [
+        colocalize(base(), second, priors=ColocPriors(p12=p12)).results[0].posterior["H4"] for p12 in (1e-6, 1e-5, 1e-4)
+    ]
+    assert h4 == pytest.approx([0.17, 0.68, 0.95], abs=0.005)
+
+
+def test_a_prior_on_one_variant_favours_sharing_there():
+    first, second, weights = base(peak(100, 6)), other(peak(104, 6)), np.where(ROWS == 101, 200, 1)
+    flat, informed = (colocalize(first, second, "abf", weights=(w, w)).results[0] for w in (None, weights))
+    assert informed.posterior["H4"] > flat.posterior["H4"] + 0.02
+
+
+def test_traits_in_different_places_are_refused():
+    with pytest.raises(Refusal, match="share no variant"):
+        colocalize(base(), Locus.from_arrays(z=peak(100), se=0.02, chromosome="2", position=ROWS + 1))

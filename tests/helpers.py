@@ -1,0 +1,90 @@
+"""Small loci with a known right answer."""
+
+import gzip
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from locuslens.core import LD, Locus, load_locus
+from locuslens.core.io.panel import BED_MAGIC
+
+REFERENCE = Path(__file__).parent / "reference"
+ROWS = np.arange(200)
+R = 0.95 ** np.abs(ROWS[:, None] - ROWS)
+IDS = [f"s{row + 1}" for row in ROWS]
+
+
+def peak(number, z=8.0):
+    """The z-scores that one causal variant, s<number>, leaves on the base locus."""
+    return z * R[number - 1]
+
+
+def base(z=None, r=R, n=20_000, name="trait", **ld):
+    """200 variants s1 to s200, 1 kb apart, with r = 0.95 between neighbours."""
+    return Locus.from_arrays(
+        z=peak(100) if z is None else z,
+        se=0.02,
+        n=n,
+        ld=LD.from_matrix(r, **ld),
+        ids=IDS,
+        chromosome="1",
+        position=1_000_000 + 1000 * ROWS,
+        name=name,
+        type="binary",
+    )
+
+
+def base_table(z=None):
+    z = peak(100) if z is None else z
+    return pd.DataFrame(
+        {
+            "chromosome": "1",
+            "base_pair_location": 1_000_000 + 1000 * ROWS,
+            "effect_allele": "A",
+            "other_allele": "G",
+            "beta": 0.02 * z,
+            "standard_error": 0.02,
+            "p_value": 2 * stats.norm.sf(abs(z)),
+            "variant_id": IDS,
+            "n": 20_000,
+        }
+    )
+
+
+def write(table, path, **options):
+    table.to_csv(path, **{"sep": "\t", "index": False} | options)
+    return path
+
+
+def write_plink(prefix, variants, genotypes):
+    """`variants` holds (chromosome, id, position, counted allele, other allele); `genotypes` is people × variants."""
+    codes = np.select([genotypes.T == 2, genotypes.T == 1, genotypes.T == 0], [0, 2, 3], 1)
+    codes = np.pad(codes, ((0, 0), (0, -len(genotypes) % 4))).reshape(len(variants), -1, 4)
+    Path(f"{prefix}.bed").write_bytes(BED_MAGIC + (codes @ [1, 4, 16, 64]).astype(np.uint8).tobytes())
+    Path(f"{prefix}.bim").write_text("".join(f"{c}\t{i}\t0\t{p}\t{a}\t{b}\n" for c, i, p, a, b in variants))
+    Path(f"{prefix}.fam").write_text("".join(f"p{k} p{k} 0 0 0 -9\n" for k in range(len(genotypes))))
+    return prefix
+
+
+def sets_of(fit):
+    return [{fit.locus.ids[variant] for variant in found.variants} for found in fit.credible_sets]
+
+
+def codes(result):
+    return {finding.code for finding in result.findings}
+
+
+@cache
+def expected(gene):
+    return json.loads(gzip.decompress((REFERENCE / gene / "expected.json.gz").read_bytes()))
+
+
+@cache
+def reference(gene, trait):
+    kind = "quantitative" if trait == "eqtl" else "binary"
+    folder = REFERENCE / gene
+    return load_locus(folder / f"{trait}.tsv.gz", ld=folder / "genotypes", in_sample=True, type=kind, sd=1)

@@ -12,11 +12,11 @@ from locuslens.core.ld import LD
 from locuslens.core.locus import Locus
 
 # An optimiser seeks out the panel's worst errors, so it must allow for more than the typical one.
-_CAUTION = 2
+_CAUTION = 3
 # Where the effects being subtracted predict a large z, a panel errs by this many times its typical amount.
 _TAG_ERROR = 5
 # A good panel already looks up to this many times rougher than its size implies, and the other allowances cover that.
-_ORDINARY_ROUGHNESS = 3
+_ORDINARY_ROUGHNESS = 6
 _CONTRASTS = 300
 _MEDIAN_CHI_SQUARE = 0.455
 

@@ -16,6 +16,7 @@ from locuslens.core.priors.effect_size import Mixture
 _MAX_SWEEPS = 200
 _SETTLING = 8
 _TOLERANCE = 1e-3
+_PROXY_R2, _PROXY_BLUR = 0.8, 0.8
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class _Effect:
     """Cohorts × variants: the posterior mean effect, b."""
     fitted: Floats
     """Cohorts × variants: R · b."""
+    noise: float = 1.0
 
 
 def susie(problem: Problem) -> Posterior:
@@ -50,10 +52,20 @@ def susie(problem: Problem) -> Posterior:
         if converged := change < _TOLERANCE:
             break
 
-    shape = (len(effects), len(problem.locus))
-    alpha = np.array([effect.alpha for effect in effects]).reshape(shape)
-    log_bf = np.array([effect.log_bf for effect in effects]).reshape(shape)
+    log_bf = np.array([_blurred(effect, problem) for effect in effects]).reshape(-1, len(problem.locus))
+    alpha = normalise(log_bf + problem.log_prior)
     return Posterior(inclusion(alpha), alpha, log_bf, converged)
+
+
+def _blurred(effect: _Effect, problem: Problem) -> Floats:
+    """Close proxies differ on a few haplotypes, which a panel samples worst, so trust their order a little less."""
+    if effect.noise == 1:
+        return effect.log_bf
+    assert problem.locus.ld is not None
+    best = int(effect.log_bf.argmax())
+    blur = 1 + _PROXY_BLUR * (1 - 1 / effect.noise) * (problem.locus.ld.r_with(best) ** 2 > _PROXY_R2)
+    log_bf: Floats = effect.log_bf[best] + (effect.log_bf - effect.log_bf[best]) / blur
+    return log_bf
 
 
 def _from_anchors(problem: Problem) -> list[_Effect]:
@@ -100,7 +112,7 @@ class _SingleEffect:
         alpha = exp(log_bf + self._log_prior - evidence)
         mean = alpha * residual * [shrinkage for _, shrinkage in parts]
         fitted = np.array([cohort.ld.times(b) for cohort, b in zip(self._cohorts, mean, strict=True)])
-        return _Effect(alpha, log_bf, evidence, mean, fitted)
+        return _Effect(alpha, log_bf, evidence, mean, fitted, float(noise.mean()))
 
     def _best_variances(self, chi_square: Floats) -> Floats:
         """The likelihood peaks where V = E_α[z²] − 1. Newton's method, from above, finds the largest such V."""

@@ -6,10 +6,11 @@
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
   const isDark = () => (params().has("theme") ? params().get("theme") === "dark" : systemDark.matches);
 
+  const OF_VARIANTS = ["index", "given", "flip", "drop", "keep"];
   // What no longer applies once one of these has changed.
   const STALE = {
-    locus: ["trait", "compare", "build", "index", "zoom", "window", "find", "page", "truth", "priors", "given"],
-    trait: ["index", "page", "given"],
+    locus: ["trait", "compare", "build", "zoom", "window", "find", "page", "truth", "priors", ...OF_VARIANTS],
+    trait: ["page", ...OF_VARIANTS],
     window: ["zoom", "page"],
     find: ["page"],
   };

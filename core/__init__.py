@@ -1,6 +1,7 @@
 """The science of LocusLens: files → `Locus` → (prior, method) → result."""
 
 from locuslens.core.cache import Cache
+from locuslens.core.checks import decide
 from locuslens.core.cohorts import combine, heterogeneity
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
 from locuslens.core.coloc.pair import ColocPriors
@@ -30,6 +31,7 @@ __all__ = [
     "colocalize",
     "combine",
     "condition",
+    "decide",
     "finemap",
     "heterogeneity",
     "load_locus",

@@ -88,6 +88,12 @@ class Locus:
     build: Build | None = None
     cohorts: tuple[Cohort, ...] = ()
     """The populations that this locus combines, each in the order and on the alleles of `variants`."""
+    trusted: frozenset[str] = frozenset()
+    """Variants that the user has vouched for, and that the checks leave alone."""
+    unfit: str | None = None
+    """Why no method can use these statistics."""
+    ld_problem: str | None = None
+    """Why the LD is good for colouring a plot, but not for fitting."""
 
     def __post_init__(self) -> None:
         if not 0 < len(self) <= MAX_VARIANTS:

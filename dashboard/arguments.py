@@ -54,6 +54,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     fine.add_argument(
         "--condition", action="append", default=[], metavar="ID", help="hold this variant fixed; may repeat"
     )
+    overrule = partial(
+        fine.add_argument_group("overruling the data checks; each may repeat").add_argument,
+        action="append",
+        default=[],
+        metavar="ID",
+    )
+    overrule("--flip", help="negate this variant's effect")
+    overrule("--drop", help="remove this variant")
+    overrule("--keep", help="use this variant as the file has it")
     _model_options(fine)
     _locus_options(fine)
     _trait_options(fine, "", "the trait")

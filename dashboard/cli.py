@@ -24,6 +24,7 @@ from locuslens.core import (
     colocalize,
     combine,
     condition,
+    decide,
     finemap,
     heterogeneity,
     load_locus,
@@ -61,7 +62,7 @@ def run_read(arguments: argparse.Namespace) -> None:
 
 
 def run_finemap(arguments: argparse.Namespace) -> None:
-    locus = _load(arguments, arguments.file)
+    locus = decide(_load(arguments, arguments.file), flip=arguments.flip, drop=arguments.drop, keep=arguments.keep)
     locus = condition(locus, arguments.condition) if arguments.condition else locus
     method = arguments.method or usual_method(locus)
     with _cache() as cache:

@@ -16,6 +16,7 @@ from locuslens.core import (
     Refusal,
     colocalize,
     condition,
+    decide,
     finemap,
 )
 from locuslens.core.arrays import Floats
@@ -67,18 +68,26 @@ class Scene:
         # Switching to the trait that was being compared is an ordinary click, not a broken link.
         compare = [*others, NO_TRAIT][0] if view.compare == trait else choose("compare", [*others, NO_TRAIT])
         view = view.model_copy(update={"locus": locus, "trait": trait, "compare": compare, "priors": priors})
-        if view.given:
-            try:
-                _given(_with_build(dataset.traits[trait].load(), view.build), view.given)
-            except Refusal:
-                view = view.model_copy(update={"given": ()})
-                ignored.append("conditioning")
+        scene = cls(view, dataset, engine)
+        for what, cleared in (("conditioning", ["given"]), ("repairs", ["flip", "drop", "keep"])):
+            if not scene._has_its_variants():
+                ignored += [what] * any(getattr(scene.view, name) for name in cleared)
+                scene = replace(scene, view=scene.view.model_copy(update=dict.fromkeys(cleared, ())))
         message = f"This link's {some(ignored)} could not be restored, so the default is shown." if ignored else ""
-        return cls(view, dataset, engine, (Finding("stale_link", "warning", message),) if ignored else ())
+        return replace(scene, link_findings=(Finding("stale_link", "warning", message),)) if ignored else scene
+
+    def _has_its_variants(self) -> bool:
+        try:
+            return bool(_given(self.whole, self.view.given))
+        except Refusal:
+            return False
 
     @cached_property
     def whole(self) -> Locus:
-        return _with_build(self.dataset.traits[self.view.trait].load(), self.view.build)
+        view = self.view
+        return _decided(
+            _with_build(self.dataset.traits[view.trait].load(), view.build), view.flip, view.drop, view.keep
+        )
 
     @cached_property
     def window(self) -> Region | None:
@@ -216,6 +225,11 @@ def _within(locus: Locus, window: Region | None) -> Locus:
 @lru_cache(maxsize=64)
 def _weights(locus: Locus, folds: tuple[tuple[Annotation, float], ...]) -> Floats:
     return prior_weights(locus, dict(folds))
+
+
+@lru_cache(maxsize=16)
+def _decided(locus: Locus, flip: tuple[str, ...], drop: tuple[str, ...], keep: tuple[str, ...]) -> Locus:
+    return decide(locus, flip=flip, drop=drop, keep=keep)
 
 
 @lru_cache(maxsize=16)

@@ -25,7 +25,7 @@ class View(BaseModel):
     trait: str = ""
     compare: str = ""
     build: Build | None = None
-    tab: Literal["finemap", "coloc", "methods", "populations"] = "finemap"
+    tab: Literal["finemap", "coloc", "methods", "checks", "populations"] = "finemap"
     method: str = ""
     max_causal: int = Field(10, ge=1, le=10)
     coverage: int = Field(95, ge=50, le=99)
@@ -39,6 +39,9 @@ class View(BaseModel):
     index: str = ""
     given: Annotated[tuple[str, ...], Commas] = ()
     """The variants that are conditioned on."""
+    flip: Annotated[tuple[str, ...], Commas] = ()
+    drop: Annotated[tuple[str, ...], Commas] = ()
+    keep: Annotated[tuple[str, ...], Commas] = ()
     zoom: Annotated[tuple[Position, Position] | None, Commas] = None
     sort: str = "-pip"
     find: str = ""

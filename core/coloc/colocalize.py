@@ -1,11 +1,12 @@
 """Run the colocalization methods on two traits."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from numpy.typing import ArrayLike
 
+from locuslens.core.checks import checked
 from locuslens.core.coloc.hypotheses import SignalPair, coloc_abf, coloc_susie
 from locuslens.core.coloc.pair import ColocPriors, Pair
 from locuslens.core.coloc.verdict import Verdict, decide
@@ -58,6 +59,9 @@ def colocalize(
     infer: Infer = infer,
 ) -> Colocalization:
     """Do two traits share a causal variant? `method` picks the results to list; the verdict weighs them all."""
+    unfit = [f"{locus.trait.label}: {locus.unfit}" for locus in (first, second) if locus.unfit]
+    # The sums can be done on a file that was cut at a p-value. It is the verdict that must not rest on them.
+    first, second = (checked(replace(locus, unfit=None) if locus.unfit else locus) for locus in (first, second))
     loci = first, second
 
     @cache
@@ -75,4 +79,5 @@ def colocalize(
     pair = Pair(loci, priors or ColocPriors(), fit)
     by_method = {name: run(pair) for name, run in COLOC_METHODS.items() if not obstacle(name)}
     results = [result for name, found in by_method.items() if method in (None, name) for result in found]
-    return Colocalization(pair, by_method, results, decide(pair, by_method["abf"][0], by_method.get("susie", [])))
+    verdict = decide(pair, by_method["abf"][0], by_method.get("susie", []), unfit)
+    return Colocalization(pair, by_method, results, verdict)

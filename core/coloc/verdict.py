@@ -24,7 +24,7 @@ class Verdict:
     """The pair of signals that the call rests on."""
 
 
-def decide(pair: Pair, whole: SignalPair, by_signal: list[SignalPair]) -> Verdict:
+def decide(pair: Pair, whole: SignalPair, by_signal: list[SignalPair], objections: list[str]) -> Verdict:
     """Signal by signal where both traits have credible sets to compare, and otherwise by ABF."""
     first, second = pair.loci
     comparable = [result for result in by_signal if result.is_comparable]
@@ -48,6 +48,8 @@ def decide(pair: Pair, whole: SignalPair, by_signal: list[SignalPair]) -> Verdic
             "the other trait lacks, so the two cannot be compared there."
         )
 
+    if objections:
+        return cannot_tell(*objections)
     silent = [locus for side, locus in enumerate(pair.loci) if not len(pair.fit(side, "abf").posterior.alpha)]
     if silent and not comparable:
         return cannot_tell(*map(_no_signal, silent))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from locuslens.core.arrays import Floats
+from locuslens.core.checks import checked
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.finemap.evidence import Evidence, evidence_of
 from locuslens.core.locus import Locus
@@ -29,7 +30,8 @@ def conditional_z(evidence: Evidence, given: list[int]) -> tuple[Floats, Floats]
 
 def condition(locus: Locus, ids: Sequence[str]) -> Locus:
     """The locus with these variants held fixed. It loses them, their close proxies, and variants without LD."""
-    if not locus.has_ld.any() or not locus.trait.signed:
+    locus = checked(locus)
+    if not locus.has_ld.any() or not locus.trait.signed or locus.ld_problem:
         raise Refusal(f"Conditioning needs LD and signed effects, which {locus.trait.label} lacks.")
     usable = locus.with_ld
     if lacking := [name for name in ids if name not in usable.ids]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from locuslens.core.arrays import Floats
+from locuslens.core.checks import checked
 from locuslens.core.findings import Finding, Refusal, count, look_up, some
 from locuslens.core.finemap.evidence import evidence_of
 from locuslens.core.finemap.infer import Model, infer
@@ -103,6 +104,9 @@ def finemap(
     limit = entry.max_causal if max_causal is None or entry.single_signal else max_causal
     prior = None if weights is None else np.asarray(weights, dtype=np.float64)
     model = Model(method, limit, prior, effect or EffectPrior())
+    if locus.unfit:
+        raise Refusal(f"{locus.trait.label}: {locus.unfit}")
+    locus = checked(locus)
     return Fit(locus, model, infer(locus, model), coverage)
 
 
@@ -114,6 +118,8 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
             "A signal here may come from a variant far outside the window."
         )
         yield Finding("long_range_ld", "warning", message)
+    if locus.ld_problem:
+        yield Finding("ld_unusable", "warning", locus.ld_problem)
     if fit.model.entry.single_signal:
         return
     if locus.trait.signed and not locus.cohorts and (known := evidence_of(locus.with_ld)).mismatch > _NOTABLE_MISMATCH:
@@ -133,7 +139,7 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
     if (guests := locus.covered & ~locus.has_ld).any():
         likely = locus.names(guests & (fit.pip > 0.01))
         message = (
-            f"The panel has no LD for {count(int(guests.sum()), 'variant')}, which can therefore compete for the "
+            f"There is no usable LD for {count(int(guests.sum()), 'variant')}, which can therefore compete for the "
             f"strongest signal only. Together they hold {fit.pip[guests].sum():.0%} of it"
         )
         yield Finding("without_ld", "note", message + (f", led by {some(likely)}." if likely else "."), likely)

@@ -55,7 +55,9 @@ def infer(locus: Locus, model: Model) -> Posterior:
     method = model.entry
     if lacking := method.lacks(locus):
         message = f"{method.label} needs {lacking}, which {locus.trait.label} lacks. The method abf works without."
-        raise Refusal(message, {"Use ABF": {"method": "abf"}})
+        raise Refusal(
+            f"{locus.trait.label}: {locus.ld_problem}" if locus.ld_problem else message, {"Use ABF": {"method": "abf"}}
+        )
     log_prior = log_shares(model.weights, len(locus))
     if method.single_signal or locus.has_ld.all():
         return method.fit(Problem(locus, log_prior, model.max_causal, model.effect))

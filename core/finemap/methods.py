@@ -33,6 +33,8 @@ class Method:
             return None
         if not locus.has_ld.any():
             return "LD"
+        if locus.ld_problem:
+            return "LD that fits the statistics"
         return None if locus.trait.signed or not self.needs_signs else "the direction and allele of each effect"
 
 

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from locuslens.core.arrays import Indices
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.harmonise import Match, match
+from locuslens.core.io.consistency import cut_at_a_p_value, sample_size_from_t
 from locuslens.core.io.panel import Panel, read_panel, unmatched
 from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
 from locuslens.core.io.table import reading
@@ -52,7 +54,11 @@ def load_locus(
         trait = replace(trait, type="binary")
         message = f"{trait.name} does not say what kind of trait it is, so its effects are taken as log odds ratios."
         findings += (Finding("type_assumed", "note", message, remedy="If they are not, give --type quantitative."),)
-    locus = Locus(variants, trait, findings=findings, build=build or statistics.build)
+    if variants["n"].isna().all() and (n := sample_size_from_t(variants)):
+        variants = variants.assign(n=float(n))
+        message = f"{trait.name} gives no sample size. Its t statistics and p-values imply about {n:,}, which was used."
+        findings += (Finding("sample_size_estimated", "note", message),)
+    locus = Locus(variants, trait, findings=findings, build=build or statistics.build, unfit=cut_at_a_p_value(variants))
     if ld is None:
         return locus
     panel = read_panel(ld, variants, in_sample=in_sample, size=panel_size)
@@ -61,14 +67,23 @@ def load_locus(
 
 
 def _by_order(locus: Locus, panel: Panel, statistics: SummaryStatistics) -> Locus:
-    if len(panel.ld) == len(locus):
-        return replace(locus, ld=panel.ld)
-    if len(panel.ld) == statistics.rows:
-        return replace(locus, ld=panel.ld.take(locus.variants.index.to_numpy()))
-    raise Refusal(
-        f"the matrix has {len(panel.ld):,} rows and no variant ids, but {locus.trait.name} has {statistics.rows:,} "
-        "variants. Give a matrix in the same order, or one with ids."
-    )
+    if len(panel.ld) not in (len(locus), statistics.rows):
+        raise Refusal(
+            f"the matrix has {len(panel.ld):,} rows and no variant ids, but {locus.trait.name} has "
+            f"{statistics.rows:,} variants. Give a matrix in the same order, or one with ids."
+        )
+    ld = panel.ld if len(panel.ld) == len(locus) else panel.ld.take(locus.variants.index.to_numpy())
+
+    def closeness(order: Indices) -> float:  # five apart, since sorting by p puts exact proxies side by side
+        return float(np.nansum(ld.r_pairwise(order[:-5], order[5:]) ** 2))
+
+    by_position = np.argsort(locus.position, kind="stable")
+    if (np.abs(np.diff(by_position)) > 1).mean() > 0.5 and closeness(np.arange(len(ld))) > closeness(by_position):
+        raise Refusal(
+            f"the matrix has no variant ids and runs in genomic order, but {locus.trait.name} is sorted some other "
+            "way. Sort both alike, or give a matrix with ids."
+        )
+    return replace(locus, ld=ld)
 
 
 def _by_identity(locus: Locus, panel: Panel) -> Locus:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.io import formats
+from locuslens.core.io.consistency import reconciled
 from locuslens.core.io.table import find_layout, numbers, reading, words
 from locuslens.core.locus import Trait, variant_table
 from locuslens.core.region import Build, Region, build_named_in, chromosome_name
@@ -62,6 +63,7 @@ def read_sumstats(
         if table.empty:
             raise Refusal(f"no variants lie in {region}." if region and rows else "there are no rows under the header.")
         variants, findings = _usable(table, path.name)
+        variants, repairs = reconciled(variants, path.name)
 
     cases = (table["cases"] / table["n"]).dropna()
     trait = Trait(
@@ -72,7 +74,7 @@ def read_sumstats(
         signed=bool((table["beta"].notna() | table["signed"]).any()),
     )
     build = build_named_in(table["locator"].iloc[0]) or build_named_in(path.name)
-    return SummaryStatistics(variants, rows, trait, build, findings)
+    return SummaryStatistics(variants, rows, trait, build, findings + repairs)
 
 
 def read_cohort_names(path: str | Path) -> list[str]:

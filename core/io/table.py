@@ -90,7 +90,8 @@ class Layout:
                 if not isinstance(chunk.index, pd.RangeIndex):
                     raise Refusal(f"line {skipped + 1} has more fields than the {width} that line {skipped} names.")
                 chunk.index += skipped + 1
-                rows = chunk[~chunk[0].isin(self.fields[:header])] if header and self.fields[0] else chunk
+                repeats_header = (chunk.iloc[:, :width] == self.fields).all(axis=1)
+                rows = chunk[~repeats_header]
                 too_long = rows.index[rows[width].str.strip() != ""]
                 if len(too_long):
                     raise Refusal(f"line {too_long[0]} has more than the {width} fields of line {self.line + 1}.")

@@ -55,6 +55,11 @@ class EffectPrior:
     def fixed(self, locus: Locus) -> Mixture:
         scale = locus.sd if locus.trait.type == "quantitative" else 1.0
         variance = ((self.sd or _USUAL_SD[locus.trait.type]) * scale / locus.se) ** 2
+        if self.sd is None and variance.max() < 0.05 and abs(locus.z[locus.lead]) > 5:
+            raise Refusal(
+                f"The effects of {locus.trait.label} are far too large to be log odds ratios or trait SDs. "
+                "Give --type quantitative and the trait's SD with --sd."
+            )
         if self.shape != "laplace":
             return Mixture(variance[None], np.zeros(1))
         # A Laplace distribution is a normal one whose variance is exponentially distributed.

@@ -1,6 +1,6 @@
 """Small boxes of text beside the plots."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from dash import dcc, html
@@ -20,6 +20,11 @@ def card(title: Any, *content: Any, class_name: str = "", about: str = "", **mor
 def figure_card(title: str, figure: Figure, about: str, class_name: str = "") -> Component:
     graph = dcc.Graph(id={"small_plot": title}, figure=figure, config={"displayModeBar": False}, responsive=True)
     return card(title, html.Div(graph, className=f"small-plot {class_name}"), about=about)
+
+
+def facts(values: Mapping[str, str]) -> Component:
+    rows = [html.Tr([html.Th(name), html.Td(value)]) for name, value in values.items()]
+    return html.Table(html.Tbody(rows), className="facts")
 
 
 def probability(value: float) -> str:

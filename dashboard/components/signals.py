@@ -66,7 +66,7 @@ def index_card(scene: Scene) -> Component | None:
     """Holding the index variant fixed, and letting go again."""
     held, name = scene.view.given, scene.locus.ids[scene.index]
     actions = [button(f"Release {one}", {"given": [other for other in held if other != one]}, "action") for one in held]
-    if scene.locus.has_ld[scene.index] and scene.locus.trait.signed:
+    if scene.fit.locus.has_ld[scene.index] and scene.locus.trait.signed:
         actions.insert(0, button(f"Condition on {name}", {"given": [*held, name], "index": None}, "action"))
     about = "Holds a variant fixed and shows what is left. Click any variant in a plot to offer it here."
     return card("Conditioning", html.Div(actions, className="offers"), about=about) if actions else None

@@ -14,6 +14,7 @@ from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import attributes, button, control_id
 from locuslens.dashboard.figures.style import BLANK, CONFIG, Screen
 from locuslens.dashboard.scene import Scene
+from locuslens.dashboard.tabs.checks import checks_tab
 from locuslens.dashboard.tabs.coloc import coloc_tab
 from locuslens.dashboard.tabs.content import Content, plain_plot
 from locuslens.dashboard.tabs.finemap import finemap_tab
@@ -24,6 +25,7 @@ TABS = {
     "finemap": ("Fine-mapping", finemap_tab),
     "coloc": ("Colocalization", coloc_tab),
     "methods": ("Methods", methods_tab),
+    "checks": ("Data checks", checks_tab),
     "populations": ("Populations", populations_tab),
 }
 

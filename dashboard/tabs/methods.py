@@ -4,6 +4,7 @@ from dash import html
 
 from locuslens.core import Fit, Refusal
 from locuslens.core.background import Pending
+from locuslens.core.checks import checked
 from locuslens.core.finemap.compare import agreement
 from locuslens.core.finemap.fit import Infer
 from locuslens.core.finemap.methods import METHODS
@@ -32,7 +33,7 @@ def methods_tab(scene: Scene, screen: Screen) -> Content:
         names[label], fits[label] = name, fit
     done = {label: fit for label, fit in fits.items() if isinstance(fit, Fit)}
     if not done:
-        raise Refusal("No method can run on this trait: it needs standard errors or a sample size.")
+        done = {"ABF": scene.finemap(scene.locus, "abf")}  # raises the refusal that they all met
 
     swept = "susie" if METHODS[scene.method].single_signal and not METHODS["susie"].lacks(scene.locus) else scene.method
     sweep = {k: _attempt(scene, swept, k, infer) for k in range(1, 11)}
@@ -65,8 +66,8 @@ def methods_tab(scene: Scene, screen: Screen) -> Content:
 
 def _attempt(scene: Scene, method: str, limit: int, infer: Infer, *, lower: bool = False) -> Fit | str:
     """The fit, or why there is none. With `lower`, take up a refusal's offer of a lower limit."""
-    if lacking := METHODS[method].lacks(scene.locus):
-        return "needs LD" if lacking == "LD" else "needs signs"
+    if lacking := METHODS[method].lacks(checked(scene.locus)):
+        return "needs usable LD" if lacking.startswith("LD") else "needs signs"
     try:
         return scene.finemap(scene.locus, method, limit, infer)
     except Pending:

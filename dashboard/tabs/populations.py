@@ -68,12 +68,9 @@ def _heterogeneity_card(row: dict[object, float]) -> Component:
             "Trend with ancestry": f"p = {row['ancestry_p']:.2g}",
             "Other differences": f"p = {row['residual_p']:.2g}",
         }
-    rows = [html.Tr([html.Th(name), html.Td(value)]) for name, value in facts.items()]
     summary = "Yes, by more than chance." if row["q_p"] < 0.05 else "No more than chance would explain."
     about = (
         "Q tests whether the cohorts' effects differ, and I² is the share of their spread beyond chance. "
         "MR-MEGA splits Q into a trend along the main axis of allele frequencies, and the rest."
     )
-    return cards.card(
-        title, html.P(summary), html.Table(html.Tbody(rows), className="facts"), about=about, class_name="heterogeneity"
-    )
+    return cards.card(title, html.P(summary), cards.facts(facts), about=about, class_name="heterogeneity")

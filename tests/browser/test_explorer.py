@@ -16,7 +16,7 @@ from locuslens.core.dataset import samples
 from locuslens.core.finemap.methods import METHODS
 from locuslens.core.region import Region
 from locuslens.dashboard.components.cards import probability
-from tests.helpers import R, base_table, write
+from tests.helpers import ROWS, R, base_table, peak, write
 
 SAMPLES = samples()
 
@@ -231,3 +231,19 @@ def test_the_populations_tab(visitor, address):
     assert "Joint fit: 1 variant" in labels
     assert f"Population A (simulated): {len(finemap(disease.cohorts[0].locus).credible_sets[0])} variants" in labels
     assert visitor.text(".heterogeneity td")[1] == f"{heterogeneity(disease)['i2'][disease.lead]:.0%}"
+
+
+def test_a_flipped_allele_is_shown_and_can_be_overruled(visitor, serve, tmp_path):
+    np.save(tmp_path / "r.npy", R)
+    statistics = write(base_table(np.where(ROWS == 100, -1, 1) * peak(100)), tmp_path / "b.tsv")
+    visitor.open(serve(statistics, "--ld", tmp_path / "r.npy"))
+    visitor.press("Data checks")
+    assert visitor.text(".kept td") == ["200"] * 5 + ["199"]
+    assert visitor.plot("plot.data.find(t => t.name == 'set aside').text") == ["s101"]
+    visitor.press("s101")
+    visitor.press("Flip its sign")
+    assert visitor.text(".kept td") == ["200"] * 6
+    visitor.press("Drop it")
+    assert visitor.text(".kept td") == ["200"] * 2 + ["199"] * 4
+    visitor.press("Undo: drop s101")
+    assert visitor.page.locator("[data-code=allele_flip]").count() == 1

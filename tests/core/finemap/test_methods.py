@@ -83,13 +83,18 @@ def test_ld_from_the_wrong_population_gives_one_set(method, panel):
     assert "ld_mismatch" in codes(fit)
 
 
-def test_a_large_panel_from_another_population_is_found_out():
-    truth = simulated(11, 400, 40)
-    z = truth.z * 25 / np.abs(truth.z).max()
-    r = np.corrcoef(truth.panel_genotypes, rowvar=False)
-    fit = finemap(Locus.from_arrays(z=z, n=50_000, ld=LD.from_matrix(r, panel_size=100_000)))
-    assert "ld_mismatch" in codes(fit)
-    assert all(set(found.variants) & set(truth.causal) for found in fit.credible_sets)
+def test_a_panel_far_worse_than_its_stated_size_is_found_out():
+    loci = [simulated(seed, 300, 40) for seed in range(20)]
+    stated, exact = (
+        [finemap(Locus.from_arrays(z=x.z, n=x.n, ld=LD.from_matrix(x.panel_ld(), **ld))) for x in loci]
+        for ld in ({"panel_size": 100_000}, {"in_sample": True})
+    )
+    assert sum("ld_mismatch" in codes(fit) for fit in stated) >= 16
+    false = [
+        score_sets(loci, [[s.variants for s in f.credible_sets] for f in fits])["false_sets"]
+        for fits in (stated, exact)
+    ]
+    assert 5 * false[0] < false[1]
 
 
 @pytest.mark.parametrize("method", ["susie", "dap"])

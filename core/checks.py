@@ -1,0 +1,177 @@
+"""Statistics that contradict their LD: finding them, and keeping them from producing false signals.
+
+A doubtful variant is set aside: it loses its LD, so it cannot pose as a signal of its own, and stays a candidate.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from locuslens.core.arrays import Floats, Indices, Mask
+from locuslens.core.findings import Finding, Refusal, count, some
+from locuslens.core.finemap.evidence import score_statistics
+from locuslens.core.locus import Cohort, Locus
+
+_EXAMINED = 300
+_MOST_FLIPS = 30
+_UNDER_SAMPLED = 0.6
+_CLOSE_R2 = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """What LD and the other variants' z-scores say each z should be."""
+
+    variants: Indices
+    observed: Floats
+    expected: Floats
+    sd: Floats
+
+
+def decide(
+    locus: Locus, *, flip: Collection[str] = (), drop: Collection[str] = (), keep: Collection[str] = ()
+) -> Locus:
+    """Overrule the checks: negate these variants' effects, remove these, and use these as the file has them."""
+    if not (flip or drop or keep):
+        return locus
+    if unknown := sorted({*flip, *drop, *keep} - set(locus.ids)):
+        raise Refusal(f"{locus.trait.label} has no variant called {some(unknown)}.")
+    sign = np.where(locus.variants["id"].isin(flip), -1, 1)
+    done = [f"{verb} {some(list(ids))}" for verb, ids in (("flipped", flip), ("dropped", drop), ("kept", keep)) if ids]
+
+    def decided(part: Locus) -> Locus:
+        variants = part.variants.assign(z=part.z * sign, beta=part.column("beta") * sign)
+        cohorts = tuple(Cohort(decided(cohort.locus), cohort.present) for cohort in part.cohorts)
+        return replace(part, variants=variants, cohorts=cohorts, trusted=frozenset({*flip, *keep}))
+
+    finding = Finding("overruled", "note", f"You {some(done)}.", (*flip, *drop, *keep))
+    return replace(decided(locus), findings=(*locus.findings, finding)).take(
+        ~locus.variants["id"].isin(drop).to_numpy()
+    )
+
+
+# None stands for "no change", since a value that referred to its own key would never be freed.
+_checked: WeakKeyDictionary[Locus, Locus | None] = WeakKeyDictionary()
+
+
+def checked(locus: Locus) -> Locus:
+    """The locus as it is fitted: the same variants in the same order, with the doubtful ones set aside."""
+    if locus not in _checked:
+        result = _check(locus)
+        _checked[result] = None
+        _checked[locus] = None if result is locus else result
+    return _checked[locus] or locus
+
+
+def predict(locus: Locus, usable: Mask | None = None) -> Prediction:
+    """For the strongest variants with LD. Weaker ones cannot mislead a fit."""
+    assert locus.ld is not None
+    z = score_statistics(locus)
+    rows = np.flatnonzero(locus.has_ld if usable is None else usable)
+    rows = rows[np.argsort(-np.abs(z[rows]), kind="stable")[:_EXAMINED]]
+    # The ridge keeps singular LD invertible, and stands for the panel's error between close proxies.
+    ridge = 0.02 + 0.1 * locus.ld.sampling_error * float((z[rows] ** 2).max(initial=0))
+    precision = np.linalg.inv(locus.ld.r(rows, rows) + ridge * np.eye(len(rows)))
+    variance = 1 / np.maximum(precision.diagonal(), 1 / (1 + ridge))
+    return Prediction(rows, z[rows], z[rows] - variance * (precision @ z[rows]), np.sqrt(variance))
+
+
+def _check(locus: Locus) -> Locus:
+    if locus.cohorts:
+        cohorts = tuple(Cohort(checked(cohort.locus), cohort.present) for cohort in locus.cohorts)
+        doubtful = np.any(
+            [old.locus.has_ld & ~new.locus.has_ld for old, new in zip(locus.cohorts, cohorts, strict=True)], axis=0
+        )
+        findings = [finding for cohort in cohorts for finding in cohort.locus.findings]
+        problem = next((cohort.locus.ld_problem for cohort in cohorts if cohort.locus.ld_problem), None)
+        return _set_aside(locus, doubtful, findings, cohorts=cohorts, ld_problem=problem)
+    if locus.ld is None or not locus.has_ld.any():
+        return locus
+    open_to_doubt = ~locus.variants["id"].isin(locus.trusted).to_numpy()
+    thin = _under_sampled(locus) & open_to_doubt & locus.has_ld
+    flipped, findings = np.zeros(len(locus), dtype=bool), []
+    if locus.trait.signed:
+        if problem := _sign_problem(locus):
+            return replace(locus, ld_problem=problem)
+        flipped = _flipped(locus, locus.has_ld & ~thin, open_to_doubt)
+    if names := locus.names(flipped):
+        message = f"The sign of {some(names)} is the opposite of what LD implies, as when alleles are mixed up."
+        remedy = "Set aside: still a candidate for the strongest signal, but not used to find others."
+        findings.append(Finding("allele_flip", "warning", message, names, remedy))
+    if not thin.any():
+        return _set_aside(locus, flipped, findings)
+
+    z = _credited(locus, thin, locus.has_ld & ~thin & ~flipped)
+    names, raised = locus.names(thin), locus.names(z != locus.z)
+    message = f"{count(len(names), 'variant')} ({some(names)}) had far fewer samples than the rest, and were set aside."
+    if raised:
+        message += f" A close proxy's evidence keeps {some(raised)} a candidate."
+    findings.append(Finding("under_sampled", "warning" if raised else "note", message, names))
+    return _set_aside(locus, flipped | thin, findings, variants=locus.variants.assign(z=z))
+
+
+def _set_aside(locus: Locus, doubtful: Mask, findings: list[Finding], **changes: Any) -> Locus:
+    if doubtful.any():
+        assert locus.ld is not None
+        changes |= {
+            "ld": locus.ld.take(np.arange(len(locus)), 1.0 - doubtful),
+            "findings": (*locus.findings, *findings),
+        }
+    return replace(locus, **changes) if changes else locus
+
+
+def _under_sampled(locus: Locus) -> Mask:
+    sizes = locus.column("n")
+    return np.zeros(len(locus), dtype=bool) if locus.n is None else sizes < _UNDER_SAMPLED * np.nanquantile(sizes, 0.75)
+
+
+def _credited(locus: Locus, thin: Mask, sound: Mask) -> Floats:
+    """A small sample understates a z. Where that z fits a close proxy's, the two are taken to be equally strong."""
+    assert locus.ld is not None
+    assert locus.n is not None
+    size, z = np.abs(locus.z), locus.z.copy()
+    strong = np.flatnonzero(sound & (size > 4))
+    strong = strong[np.argsort(-size[strong], kind="stable")[:_EXAMINED]]
+    rows = np.flatnonzero(thin)
+    if not len(strong):
+        return z
+    share = (locus.column("n")[rows] / np.nanquantile(locus.column("n"), 0.75))[:, None]
+    r = locus.ld.r(rows, strong)
+    fits = (r**2 >= _CLOSE_R2) & (size[rows, None] > np.sqrt(share) * size[strong] - 2.5 * np.sqrt(1 - share * r**2))
+    z[rows] = np.copysign(np.maximum(size[rows], (fits * size[strong]).max(axis=1)), z[rows])
+    return z
+
+
+def _sign_problem(locus: Locus) -> str | None:
+    """Strong variants in tight LD must point the same way. A few that do not are slips; many are a broken input."""
+    assert locus.ld is not None
+    rows = np.flatnonzero(locus.has_ld & (np.abs(locus.z) > 3))
+    rows = rows[np.argsort(-np.abs(locus.z[rows]), kind="stable")[:_EXAMINED]]
+    r, sign = locus.ld.r(rows, rows), np.sign(locus.z[rows])
+    tight = np.triu(np.abs(r) > 0.7, 1)
+    against = tight & (r * np.outer(sign, sign) < 0)
+    if tight.sum() < 20 or against.sum() < 0.3 * tight.sum():
+        return None
+    cause = (
+        "The LD has no negative values, so it is probably r², not r."
+        if r.min() >= 0
+        else "The LD probably counts other alleles than the statistics do, or lists the variants in another order."
+    )
+    return f"{against.sum() / tight.sum():.0%} of strong variants in tight LD point against each other. {cause}"
+
+
+def _flipped(locus: Locus, usable: Mask, open_to_doubt: Mask) -> Mask:
+    """One at a time, since a flipped variant spoils its neighbours' predictions. A mere outlier may be the cause."""
+    flipped = np.zeros(len(locus), dtype=bool)
+    for _ in range(_MOST_FLIPS):
+        told = predict(locus, usable & ~flipped)
+        as_given, negated = (np.abs(told.expected - sign * told.observed) for sign in (1, -1))
+        suspect = open_to_doubt[told.variants] & (np.abs(told.observed) > 2) & (as_given > 6 * told.sd)
+        suspect &= negated < 0.2 * as_given
+        if not suspect.any():
+            break
+        flipped[told.variants[np.where(suspect, (as_given**2 - negated**2) / told.sd**2, 0).argmax()]] = True
+    return flipped

@@ -15,9 +15,11 @@ from matplotlib.figure import Figure
 
 from benchmarks.reference.simulated_loci import score_sets, simulate
 from locuslens.core import LD, Locus, finemap
+from locuslens.core.checks import checked
 from locuslens.core.finemap.methods import METHODS
 
 COMPARED = [name for name in METHODS if name != "ems"]  # under a flat prior it is SuSiE
+SEARCHES = ("finemap", "dap", "mcmc")
 SOURCES = ("the study's own LD", "a 500-person panel", "a panel from a neighbouring population")
 EDGES = np.array([0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 1.001])
 
@@ -27,13 +29,18 @@ def fit_all(seed):
     locus = simulate(seed, 600)
     panels = (locus.panel_genotypes, simulate(seed, 600, drift=True).panel_genotypes)
     lds = (LD.from_matrix(locus.study_ld(), in_sample=True), *map(LD.from_genotypes, panels))
-    results = {}
+    results, alarms = {}, []
     for source, ld in zip(SOURCES, lds, strict=True):
         given = Locus.from_arrays(z=locus.z, n=locus.n, ld=ld)
+        alarms.append(checked(given) is not given)
         for method in COMPARED:
             fit = finemap(given, method)
             results[source, method] = [found.variants for found in fit.credible_sets], fit.pip
-    return SimpleNamespace(causal=locus.causal, results=results)
+    small = simulate(seed, 200)
+    given = Locus.from_arrays(z=small.z, n=small.n, ld=LD.from_genotypes(small.panel_genotypes))
+    exact = finemap(given, "caviar", max_causal=3).pip
+    gaps = {method: np.abs(finemap(given, method, max_causal=3).pip - exact).max() for method in SEARCHES}
+    return SimpleNamespace(causal=locus.causal, results=results, gaps=gaps, alarms=alarms)
 
 
 def print_table(loci):
@@ -42,6 +49,12 @@ def print_table(loci):
         scores = [score_sets(loci, [locus.results[source, method][0] for locus in loci]) for source in SOURCES]
         cells = (f"{s['coverage']:.3f} / {s['power']:.3f} / {s['mean_size']:.1f}" for s in scores)
         print(f"| `{method}` |", " | ".join(cells), "|")
+    print("\nLoci with a false alarm from the data checks:", *np.sum([locus.alarms for locus in loci], axis=0))
+    for method in SEARCHES:
+        gaps = np.array([locus.gaps[method] for locus in loci])
+        print(
+            f"{method} against exact enumeration: largest gap in a PIP {gaps.max():.3f}, over 0.02 in {(gaps > 0.02).sum()} loci"
+        )
 
 
 def draw(loci, path):

@@ -11,12 +11,13 @@ Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 
-_LOWEST = np.finfo(np.float64).min
+_LOWEST = -1e30
 
 
 def exp(exponents: Floats) -> Floats:
-    """exp, in place, and at least 1e-300: processors are many times slower where the result underflows."""
-    result: Floats = np.exp(np.maximum(exponents, -690, out=exponents), out=exponents)
+    """exp, in place, and never quite 0: processors are many times slower where the result underflows."""
+    floor = -80 if exponents.dtype == np.float32 else -690
+    result: Floats = np.exp(np.maximum(exponents, floor, out=exponents), out=exponents)
     return result
 
 

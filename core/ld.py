@@ -187,7 +187,7 @@ class _Matrix(LD):
         return combined_rows
 
     def _signed(self, variants: Indices, signs: Floats) -> Floats:
-        matrix: Floats = self.values[np.ix_(variants, variants)]
+        matrix: Floats = self.values[variants].take(variants, axis=1)
         matrix *= signs
         matrix *= signs[:, None]
         return matrix

@@ -29,7 +29,8 @@ class Scorer:
     def __init__(self, z: Floats, ld: LD, prior: Mixture, log_odds: Floats, ld_error: float) -> None:
         self.z, self.ld, self.prior, self.log_odds, self.ld_error = z, ld, prior, log_odds, ld_error
         self.size, self.components = len(z), len(prior.variances)
-        self._variances = np.broadcast_to(prior.variances, (self.components, self.size))
+        self._variances = np.broadcast_to(prior.variances.astype(z.dtype), (self.components, self.size))
+        self._log_weights = prior.log_weights.astype(z.dtype)[:, None, None]
         # A panel's r of 1 is only nearly 1 in the study, and a small gap in z must not read as a second signal.
         self._ridge = 1 / self._variances + _RIDGE * ld_error
         self._explained_alone = (z**2 / (1 + self._ridge)).max(axis=1)[:, None, None]
@@ -39,9 +40,11 @@ class Scorer:
         self._rows_used = 0
 
     def among(self, variants: Indices, log_odds: Floats) -> "Scorer":
+        """A scorer for some of the variants. It is for searching, where float32 is precise enough and twice as fast."""
         prior = Mixture(self._variances[:, variants], self.prior.log_weights)
-        part = Scorer(self.z[variants], self.ld.take(variants), prior, log_odds, self.ld_error)
-        part._explained_alone, part._trust = self._explained_alone, self._trust
+        z, log_odds = self.z[variants].astype(np.float32), log_odds.astype(np.float32)
+        part = Scorer(z, self.ld.take(variants), prior, log_odds, float(self.ld_error))
+        part._explained_alone, part._trust = self._explained_alone.astype(np.float32), self._trust
         return part
 
     def extend(self, bases: Indices, start: int = 0) -> tuple[Floats, Floats]:
@@ -57,12 +60,12 @@ class Scorer:
 
         def with_members(values: Floats) -> Floats:
             """The bases' own members ride along in the first columns, to be conditioned like any other variant."""
-            both = np.empty((self.components, count, depth + self.size - start))
+            both = np.empty((self.components, count, depth + self.size - start), self.z.dtype)
             both[..., :depth], both[..., depth:] = values[..., bases], values[..., None, start:]
             return both
 
         unexplained, residual = with_members(1 + self._ridge), with_members(self.z)
-        explained, log_det = np.zeros((2, self.components, count, 1))
+        explained, log_det = np.zeros((2, self.components, count, 1), self.z.dtype)
         volume = np.ones_like(explained)
         factors: list[Floats] = []
         for k in range(depth):
@@ -110,6 +113,6 @@ class Scorer:
             explained = np.minimum(explained, self._trust * explained + (1 - self._trust) * self._explained_alone)
             # The same error counts for more the less the members differ: |R_CC| is 1 where they are independent.
             explained -= _COLLINEAR_COST * (1 - self._trust) * (1 / volume - 1)
-        parts = 0.5 * (explained - log_det) + self.prior.log_weights[:, None, None]
+        parts = 0.5 * (explained - log_det) + self._log_weights
         log_bf: Floats = parts[0] if self.components == 1 else log_sum(parts, axis=0)
         return log_bf

@@ -18,7 +18,7 @@ def climb(z: Floats, ld: LD, ld_error: float) -> tuple[Indices, Floats]:
     score, members = 0.0, list[int]()
     for moves in (_simple_moves, _splits) * _MOST_MEMBERS:
         before = score
-        while (best := max(moves(scorer, members), default=(score, members)))[0] > score + 1e-3:
+        while (best := max(moves(scorer, members), default=(score, members)))[0] > score + 0.01:
             score, members = best
         if moves is _splits and score == before:
             break

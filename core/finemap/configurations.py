@@ -11,7 +11,7 @@ from locuslens.core.priors.effect_size import Mixture
 
 _KEPT = 100_000
 SHOWN = 20
-_NEGLIGIBLE = 1e-7
+_NEGLIGIBLE = 1e-5  # of the best configuration
 _SIGNAL_R2 = 0.25
 _LEAST_SIGNAL = 0.5
 
@@ -53,7 +53,7 @@ class Tally:
         self._by_variant += np.bincount(bases.ravel(), by_base.repeat(depth), len(self._by_variant))
         self._by_count[depth + 1] += by_base.sum()
 
-        base, added = np.nonzero(weights > _NEGLIGIBLE * self._by_count.sum())
+        base, added = np.divmod(np.flatnonzero(weights > _NEGLIGIBLE), weights.shape[1])
         members = np.full((len(base), len(self._by_count) - 1), -1)
         members[:, :depth], members[:, depth] = bases[base], added + start
         self._members.append(members)
@@ -70,7 +70,9 @@ class Tally:
         """The most probable configurations, and their probabilities among themselves."""
         members, scores = self._keep_best()
         order = np.argsort(-scores, kind="stable")[:count]
-        return [tuple(sorted(v for v in row if v >= 0)) for row in members[order].tolist()], normalise(scores[order])
+        return [tuple(sorted(v for v in row if v >= 0)) for row in members[order].tolist()], normalise(
+            scores[order].astype(np.float64)
+        )
 
     def posterior(self, scorer: Scorer, *, converged: bool = True) -> Posterior:
         members, scores = self._keep_best()

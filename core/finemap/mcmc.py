@@ -123,7 +123,7 @@ class _Chains:
         return [self._known[base][0] for base in bases], np.array([self._known[base][1] for base in bases])
 
     def _draw(self, chances: Floats) -> list[int]:
-        reach = chances.cumsum(axis=1)
+        reach = chances.cumsum(axis=1, dtype=np.float64)
         drawn: list[int] = (reach > self._rng.random((len(reach), 1)) * reach[:, -1:]).argmax(axis=1).tolist()
         return drawn
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice, product
+from itertools import combinations, islice, product
 from math import prod
 
 import numpy as np
@@ -18,43 +18,60 @@ Configuration = tuple[int, ...]
 Choose = Callable[[Floats, int], Indices]
 """Given candidates' scores and how many are wanted, says which to visit next."""
 
-_FIRST_SINGLES = 30_000  # scores, so every pair is tried among a few hundred variants
-_BLOCK = 15_000
-_WORTH_GROWING = 2e-6
+_BLOCK = 40_000
 _BUDGET = 40_000_000
-_SETTLED = 0.02
-_WORTH_A_VISIT = np.log(1e-4)
+_PAIR_SCORES, _LEAST_PAIR_FIRSTS = 30_000, 40
 _PER_SIZE = 6
+# Shares of the posterior, times the coarseness: few variants or a low limit are cheap, and so searched more finely.
+_WORTH_GROWING, _WORTH_A_VISIT, _SETTLED = 3e-6, 2e-7, 2e-5
+_UNSETTLED = 0.1
 
 
 class Search:
     def __init__(self, scorer: Scorer, max_causal: int) -> None:
         self.scorer, self.limit = scorer, min(max_causal, scorer.size)
         self.tally = Tally(scorer.size, self.limit)
+        self._coarseness = min(scorer.size, 1_000 if self.limit > 3 else 100)
         self._extended: set[Configuration] = set()
         self._grown_by: dict[Configuration, list[int]] = defaultdict(list)
         """For a configuration, the variants whose addition gives one that has been extended."""
         self._waiting = {size: (np.empty((0, size), dtype=np.int64), np.empty(0)) for size in range(1, self.limit + 1)}
         self._best = np.append(0, np.full(self.limit, -np.inf))
+        self._leader: Configuration = ()
 
     def run(self, choose: Choose) -> Posterior:
         """Visit more configurations each round, until the rounds stop adding probability."""
         self._extend([()])
-        self._grow(self._take(1, choose, max(_FIRST_SINGLES // self.scorer.size, _PER_SIZE), -np.inf))
-        wanted, calm_rounds = 2 * _PER_SIZE, 0
+        self._try_pairs([()])
+        wanted, calm_rounds, tried, gain = 2 * _PER_SIZE, 0, set[Configuration](), 0.0
         while calm_rounds < 2 and len(self._extended) * self.scorer.size < _BUDGET:
-            before, frontier = self.tally.log_total, int(self._best.argmax()) + 1
+            before = self.tally.log_total
             for size in range(1, self.limit + 1):
                 # The best few of each size are visited however poor, since a better one may be a swap away.
-                chosen = self._take(size, choose, _PER_SIZE * (size <= frontier and calm_rounds == 0), -np.inf)
-                chosen += self._take(size, choose, wanted, before + np.log(_WORTH_GROWING * self.scorer.size))
-                self._grow(chosen)
-                chosen += self._take(size, choose, wanted, before + _WORTH_A_VISIT)
+                chosen = self._take(
+                    size, choose, _PER_SIZE * (size <= len(self._leader) + 1 and not calm_rounds), -np.inf
+                )
+                chosen += self._take(size, choose, wanted, before + np.log(_WORTH_GROWING * self._coarseness))
+                self._extend([c for c in chosen if size < self.limit])
+                chosen += self._take(size, choose, wanted, before + np.log(_WORTH_A_VISIT * self._coarseness))
                 self._extend([c[:k] + c[k + 1 :] for c in chosen for k in range(size)])  # a swap extends the rest
+            if self.tally.log_total - before < 1 and (leader := self._leader) not in tried:
+                tried.add(leader)
+                for kept in range(max(len(leader) - 2, 1), min(len(leader), self.limit - 1)):
+                    self._try_pairs(list(islice(combinations(leader, kept), 10)))
             gain = self.tally.log_total - before
-            calm_rounds = calm_rounds + 1 if gain < _SETTLED else 0
+            calm_rounds = calm_rounds + 1 if gain < _SETTLED * self._coarseness else 0
             wanted = min(2 * wanted, 2_000) if gain < 1 else wanted
-        return self.tally.posterior(self.scorer, converged=gain < 5 * _SETTLED)
+        return self.tally.posterior(self.scorer, converged=gain < _UNSETTLED)
+
+    def _try_pairs(self, bases: list[Configuration]) -> None:
+        """Add two variants at once: a pair can be good where neither member is, and no swap leads to it."""
+        if len(bases[0]) + 2 > self.limit:
+            return
+        _, scores = self.scorer.extend(np.array(bases, dtype=np.int64))
+        count = min(max(_PAIR_SCORES // self._coarseness, _LEAST_PAIR_FIRSTS), self.scorer.size - len(bases[0]))
+        firsts = np.argpartition(-scores, count - 1)[:, :count].tolist()
+        self._extend([tuple(sorted((*base, first))) for base, row in zip(bases, firsts, strict=True) for first in row])
 
     def _take(self, size: int, choose: Choose, wanted: int, least: float) -> list[Configuration]:
         members, scores = self._waiting[size]
@@ -64,9 +81,6 @@ class Search:
         chosen = worthy if len(worthy) <= wanted else worthy[choose(scores[worthy], wanted)]
         scores[chosen] = -np.inf
         return [tuple(row) for row in np.sort(members[chosen]).tolist()]
-
-    def _grow(self, configurations: list[Configuration]) -> None:
-        self._extend([c for c in configurations if len(c) < self.limit])
 
     def _extend(self, wanted: list[Configuration]) -> None:
         bases = [base for base in dict.fromkeys(wanted) if base not in self._extended]
@@ -85,9 +99,16 @@ class Search:
 
     def _queue(self, bases: Indices, scores: Floats) -> None:
         size = bases.shape[1] + 1
-        self._best[size] = max(self._best[size], scores.max())
-        least = min(self.tally.log_total + _WORTH_A_VISIT, self._best[size] - 5) if size > 1 else -np.inf
-        base, added = np.nonzero(scores > least)
+        row, column = divmod(int(scores.argmax()), scores.shape[1])
+        if scores[row, column] > self._best.max():
+            self._leader = tuple(sorted((*bases[row].tolist(), column)))
+        self._best[size] = max(self._best[size], scores[row, column])
+        least = (
+            min(self.tally.log_total + np.log(_WORTH_A_VISIT * self._coarseness), self._best[size] - 5)
+            if size > 1
+            else -np.inf
+        )
+        base, added = np.divmod(np.flatnonzero(scores > least), scores.shape[1])
         members, waiting = self._waiting[size]
         keep = waiting > least
         members = np.concatenate([members[keep], np.column_stack([bases[base], added])])

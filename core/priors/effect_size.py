@@ -34,7 +34,8 @@ class Mixture:
     @classmethod
     def reaching(cls, z: Floats) -> "Mixture":
         """A grid up to the largest z², since too small a variance splits one strong signal into several."""
-        return cls.of(*np.geomspace(9, max(np.abs(z).max() ** 2, 36), 3))
+        largest = max(float(np.abs(z).max()) ** 2, 36)
+        return cls.of(largest / 4, largest)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Posteriors on disk, keyed by content, settings and code. The folder is always safe to delete."""
 
 import io
+import os
 import sqlite3
 import threading
 import weakref
@@ -36,7 +37,7 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
 
 class Cache:
     def __init__(self, folder: str | Path | None = None) -> None:
-        folder = Path(folder or platformdirs.user_cache_path("locuslens"))
+        folder = Path(folder or os.environ.get("LOCUSLENS_CACHE") or platformdirs.user_cache_path("locuslens"))
         self._store = None
         self._locks: weakref.WeakValueDictionary[str, threading.Semaphore] = weakref.WeakValueDictionary()
         self._guard = threading.Lock()

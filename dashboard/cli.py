@@ -65,7 +65,7 @@ def run_finemap(arguments: argparse.Namespace) -> None:
     locus = decide(_load(arguments, arguments.file), flip=arguments.flip, drop=arguments.drop, keep=arguments.keep)
     locus = condition(locus, arguments.condition) if arguments.condition else locus
     method = arguments.method or usual_method(locus)
-    with _cache() as cache:
+    with Cache() as cache:
         fit = finemap(
             locus,
             method,
@@ -90,7 +90,7 @@ def run_finemap(arguments: argparse.Namespace) -> None:
 
 def run_coloc(arguments: argparse.Namespace) -> None:
     first, second = _load(arguments, arguments.file1, "1"), _load(arguments, arguments.file2, "2")
-    with _cache() as cache:
+    with Cache() as cache:
         coloc = colocalize(
             first,
             second,
@@ -124,15 +124,11 @@ def run_serve(arguments: argparse.Namespace) -> None:
 
     from locuslens.dashboard.server import serve  # Dash takes a second to import, and only this command needs it
 
-    with _cache() as cache:
+    with Cache() as cache:
         serve(datasets, cache, port=arguments.port, open_browser=not arguments.no_browser)
 
 
 COMMANDS = {"read": run_read, "finemap": run_finemap, "coloc": run_coloc, "serve": run_serve}
-
-
-def _cache() -> Cache:
-    return Cache(os.environ.get("LOCUSLENS_CACHE"))
 
 
 def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:

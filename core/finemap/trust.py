@@ -70,7 +70,7 @@ def _from_the_ld(fit: Fit, found: CredibleSet, infer: Infer) -> Reason:
     anchors = [locus.ids.index(usable.ids[anchor]) for anchor in evidence_of(usable).anchors]
     leads = closeness(locus, found.variants, [locus.lead]) >= SAME_SIGNAL
     if not leads and not any(closeness(locus, found.variants, [anchor]) >= SAME_SIGNAL for anchor in anchors):
-        return Reason("fair", "It would vanish if the panel were twice as far off as allowed for.")
+        return Reason("fair", "It would vanish under a stricter allowance for panel error.")
     if any(set(found.variants) & set(other.variants) for other in finemap(_as_exact(locus), infer=infer).credible_sets):
         return Reason("solid", "It stands with or without the correction for panel error.")
     return Reason("fair", "It depends on the correction for panel error: taken as exact, the panel points elsewhere.")

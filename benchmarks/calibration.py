@@ -52,9 +52,7 @@ def print_table(loci):
     print("\nLoci with a false alarm from the data checks:", *np.sum([locus.alarms for locus in loci], axis=0))
     for method in SEARCHES:
         gaps = np.array([locus.gaps[method] for locus in loci])
-        print(
-            f"{method} against exact enumeration: largest gap in a PIP {gaps.max():.3f}, over 0.02 in {(gaps > 0.02).sum()} loci"
-        )
+        print(f"{method} against exact: largest gap in a PIP {gaps.max():.3f}, over 0.02 in {(gaps > 0.02).sum()} loci")
 
 
 def draw(loci, path):

@@ -43,14 +43,17 @@ class LD(ABC):
         if counts.ndim != 2 or len(counts) < 3 or counts.dtype.kind not in "biuf":
             raise Refusal(f"Genotypes must be numbers, people × variants, for 3 people or more; got {counts.shape}.")
         unit = counts.T.astype(np.float32)
-        means = unit.mean(axis=1, keepdims=True)
-        if not np.isfinite(means).all():
+        sums = unit.sum(axis=1, keepdims=True)
+        if not np.isfinite(sums).all():
             called = np.isfinite(unit)
             means = unit.sum(axis=1, keepdims=True, where=called) / called.sum(axis=1, keepdims=True).clip(1)
             np.copyto(unit, means, where=~called)
-        unit -= means
+            sums = means * len(counts)
+        # Centred in whole numbers, so that counting the other allele gives exactly the opposite row.
+        unit *= len(counts)
+        unit -= sums
         norms = np.sqrt(np.einsum("ij,ij->i", unit, unit))
-        known = norms > 1e-3
+        known = norms > 1e-3 * len(counts)
         unit *= np.divide(1, norms, out=np.zeros_like(norms), where=known)[:, None]
         return _Genotypes(np.ascontiguousarray(unit), known, in_sample, len(counts))
 

@@ -148,11 +148,13 @@ def _read_text_matrix(path: Path) -> tuple[Floats, list[str] | None]:
     if cells.iloc[:, -1].isna().all() and cells.shape[1] > len(cells):  # a separator ends each line
         cells = cells.iloc[:, :-1]
     names = fields[-len(cells) :] if labelled else None
-    if cells.shape[1] == len(cells) + 1 and (labelled or not _is_number(str(cells.iloc[0, 0]))):
-        side, cells = words(cells[0].astype(str)).tolist(), cells.iloc[:, 1:]
-        if names and side != names and sorted(side) == sorted(names):
-            raise Refusal("the matrix's rows and columns list the variants in different orders.")
-        names = side
+    if not _is_number(str(cells.iloc[0, 0])) or (labelled and cells.shape[1] == len(cells) + 1):
+        names, cells = words(cells[0].astype(str)).tolist(), cells.iloc[:, 1:]
+        if labelled:
+            columns = {name: at for at, name in enumerate(fields[-cells.shape[1] :])}
+            if lacking := [name for name in names if name not in columns]:
+                raise Refusal(f"the matrix has a row for {lacking[0]!r}, but no column.")
+            cells = cells.iloc[:, [columns[name] for name in names]].copy()
     cells.index += first.line + labelled + 1
     for column in cells.select_dtypes(exclude="number"):
         cells[column] = numbers(cells[column].fillna("").astype(str), "a correlation")

@@ -55,7 +55,7 @@ def column_key(name: str) -> str:
 
 def split(line: str, separator: str) -> list[str]:
     if separator == SPACES:
-        return next(csv.reader([" ".join(line.split())], delimiter=" "), [])
+        return next(csv.reader([re.sub(r"[ \t]+", " ", line.strip())], delimiter=" "), [])
     return [field.strip() for field in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from locuslens.core.findings import Refusal
-from locuslens.core.io.table import column_key, find_layout, numbers, open_text, reading, words
+from locuslens.core.io.table import SPACES, column_key, find_layout, numbers, open_text, reading, split, words
 from locuslens.core.locus import variant_table
 from locuslens.core.priors.annotations import GivenWeights, Track
 from locuslens.core.region import chromosome_name
@@ -25,7 +25,7 @@ def read_bed(path: str | Path) -> Track:
         with open_text(path) as text:
             lines = {
                 number: fields[:3]
-                for number, fields in enumerate((line.replace('"', "").split() for line in text), start=1)
+                for number, fields in enumerate(map(_bed_fields, text), start=1)
                 if fields and not fields[0].startswith(("#", "track", "browser"))
             }
         if short := next((number for number, fields in lines.items() if len(fields) < 3), None):
@@ -40,6 +40,10 @@ def read_bed(path: str | Path) -> Track:
         chromosome = rows["chromosome"].map({name: chromosome_name(name) for name in rows["chromosome"].unique()})
         intervals = pd.DataFrame({"chromosome": chromosome, "start": start.astype(int) + 1, "end": end.astype(int)})
     return Track(path.name.removesuffix(".gz").rsplit(".", 1)[0], intervals)
+
+
+def _bed_fields(line: str) -> list[str]:
+    return split(line, "\t" if line.strip().count("\t") >= 2 else SPACES) if line.strip(" \t\n") else []
 
 
 def read_weights(path: str | Path) -> GivenWeights:

@@ -20,6 +20,7 @@ from locuslens.core.finemap.methods import METHODS
 
 COMPARED = [name for name in METHODS if name != "ems"]  # under a flat prior it is SuSiE
 SEARCHES = ("finemap", "dap", "mcmc")
+MCMC_EVERY = 5  # it takes longer than all the others together
 SOURCES = ("the study's own LD", "a 500-person panel", "a panel from a neighbouring population")
 EDGES = np.array([0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 1.001])
 
@@ -30,39 +31,50 @@ def fit_all(seed):
     panels = (locus.panel_genotypes, simulate(seed, 600, drift=True).panel_genotypes)
     lds = (LD.from_matrix(locus.study_ld(), in_sample=True), *map(LD.from_genotypes, panels))
     results, alarms = {}, []
+    methods = [method for method in COMPARED if method != "mcmc" or seed % MCMC_EVERY == 0]
     for source, ld in zip(SOURCES, lds, strict=True):
         given = Locus.from_arrays(z=locus.z, n=locus.n, ld=ld)
         alarms.append(checked(given) is not given)
-        for method in COMPARED:
+        for method in methods:
             fit = finemap(given, method)
             results[source, method] = [found.variants for found in fit.credible_sets], fit.pip
     small = simulate(seed, 200)
     given = Locus.from_arrays(z=small.z, n=small.n, ld=LD.from_genotypes(small.panel_genotypes))
     exact = finemap(given, "caviar", max_causal=3).pip
-    gaps = {method: np.abs(finemap(given, method, max_causal=3).pip - exact).max() for method in SEARCHES}
+    gaps = {
+        method: np.abs(finemap(given, method, max_causal=3).pip - exact).max()
+        for method in SEARCHES
+        if method in methods
+    }
     return SimpleNamespace(causal=locus.causal, results=results, gaps=gaps, alarms=alarms)
+
+
+def fitted_by(method, loci):
+    return [locus for locus in loci if (SOURCES[0], method) in locus.results]
 
 
 def print_table(loci):
     print("| Method |", " | ".join(source.capitalize() for source in SOURCES), "|\n|---|---|---|---|")
     for method in COMPARED:
-        scores = [score_sets(loci, [locus.results[source, method][0] for locus in loci]) for source in SOURCES]
+        own = fitted_by(method, loci)
+        scores = [score_sets(own, [locus.results[source, method][0] for locus in own]) for source in SOURCES]
         cells = (f"{s['coverage']:.3f} / {s['power']:.3f} / {s['mean_size']:.1f}" for s in scores)
         print(f"| `{method}` |", " | ".join(cells), "|")
     print("\nLoci with a false alarm from the data checks:", *np.sum([locus.alarms for locus in loci], axis=0))
     for method in SEARCHES:
-        gaps = np.array([locus.gaps[method] for locus in loci])
+        gaps = np.array([locus.gaps[method] for locus in fitted_by(method, loci)])
         print(f"{method} against exact: largest gap in a PIP {gaps.max():.3f}, over 0.02 in {(gaps > 0.02).sum()} loci")
 
 
 def draw(loci, path):
     figure = Figure(figsize=(11, 3.9), layout="constrained")
-    causal = np.concatenate([np.isin(np.arange(600), locus.causal) for locus in loci])
     colours = ("#000000", "#999999", "#e69f00", "#56b4e9", "#009e73", "#0072b2", "#d55e00", "#cc79a7")
     for source, axes in zip(SOURCES, figure.subplots(1, 3, sharey=True), strict=True):
         axes.plot([0, 1], [0, 1], color="#cccccc", linestyle="--")
         for method, colour in zip(COMPARED, colours, strict=True):
-            pip = np.concatenate([locus.results[source, method][1] for locus in loci])
+            own = fitted_by(method, loci)
+            causal = np.concatenate([np.isin(np.arange(600), locus.causal) for locus in own])
+            pip = np.concatenate([locus.results[source, method][1] for locus in own])
             bins = [inside for k in range(1, len(EDGES)) if (inside := np.digitize(pip, EDGES) == k).any()]
             axes.plot(
                 [pip[b].mean() for b in bins],

@@ -36,6 +36,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "--track", action="append", default=[], type=Path, metavar="BED", help="a prior track; may repeat"
     )
     serve.add_argument("--port", type=int, default=8050, help="default 8050; 0 takes any free port")
+    serve.add_argument("--workspace", type=Path, metavar="DIR", help="also offer the loci under DIR/loci")
     serve.add_argument("--no-browser", action="store_true")
     _locus_options(serve)
     _trait_options(serve, "", "the first trait")
@@ -44,7 +45,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     read = commands.add_parser("read", help="print a file as it was understood")
     read.add_argument("file", type=Path)
     _region_option(read)
-    read.add_argument("--gene", help="which gene to take from a file of several")
+    _file_options(read, "")
 
     fine = commands.add_parser("finemap", help="PIPs and credible sets for one trait")
     fine.add_argument("file", type=Path, help="summary statistics")
@@ -87,14 +88,23 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
+def _file_options(options: argparse._ActionsContainer, suffix: str) -> None:
+    options.add_argument(f"--gene{suffix}", metavar="GENE", help="which gene to take from a file of several")
+    about = "what a column holds, as in effect_allele=allele2; may repeat"
+    options.add_argument(
+        f"--column{suffix}", action="append", default=[], type=assignment, metavar="KIND=NAME", help=about
+    )
+
+
 def _region_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--region", metavar="CHR:START-END", help="keep this stretch only")
 
 
 def _locus_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the locus")
-    group.add_argument("--ld", type=Path, metavar="PANEL", help="PLINK genotypes, or a matrix of signed r")
+    group.add_argument("--ld", type=Path, metavar="PANEL", help="PLINK or VCF genotypes, or a matrix of signed r")
     group.add_argument("--in-sample", action="store_true", help="the LD comes from the study's own people")
+    group.add_argument("--samples", type=Path, metavar="FILE", help="use only these people of the genotypes")
     group.add_argument("--panel-size", type=int, metavar="N", help="how many people an LD matrix comes from")
     group.add_argument("--build", type=lambda text: build_named_in(text) or text, choices=BUILDS, help="for genes")
     group.add_argument("--weights", type=Path, metavar="FILE", help="a prior: variant_id and weight columns")
@@ -106,7 +116,7 @@ def _trait_options(parser: argparse.ArgumentParser, suffix: str, title: str) -> 
     group.add_argument(f"--n{suffix}", type=number, metavar="N", help="sample size")
     group.add_argument(f"--type{suffix}", choices=("binary", "quantitative"))
     group.add_argument(f"--sd{suffix}", type=float, metavar="SD", help="of a quantitative trait; else estimated, or 1")
-    group.add_argument(f"--gene{suffix}", metavar="GENE", help="which gene to take from a file of several")
+    _file_options(group, suffix)
     if not suffix:
         about = "another population's statistics, then its LD and sample size if need be; may repeat"
         group.add_argument("--cohort", action="append", nargs="+", default=[], metavar=("FILE", "PANEL"), help=about)
@@ -128,6 +138,11 @@ def _model_options(parser: argparse.ArgumentParser) -> None:
 
 def number(text: str) -> float:
     return float(re.sub(r",(?=\d{3}\b)", "", text))
+
+
+def assignment(text: str) -> tuple[str, str]:
+    meaning, title = text.split("=", 1)
+    return meaning, title
 
 
 def with_fold(text: str) -> tuple[str, float | None]:

@@ -30,7 +30,7 @@ from locuslens.core import (
     load_locus,
 )
 from locuslens.core.arrays import Floats
-from locuslens.core.dataset import Dataset, TraitEntry, samples
+from locuslens.core.dataset import Dataset, TraitEntry, samples, workspace_datasets
 from locuslens.core.finemap.methods import usual_method
 from locuslens.core.finemap.trust import Trust
 from locuslens.core.io.export import as_gwas_ssf, fit_table, tsv
@@ -56,8 +56,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run_read(arguments: argparse.Namespace) -> None:
-    statistics = read_sumstats(arguments.file, region=arguments.region, gene=arguments.gene)
-    sys.stdout.write(tsv(as_gwas_ssf(statistics.variants)))
+    statistics = read_sumstats(
+        arguments.file, region=arguments.region, gene=arguments.gene, columns=dict(arguments.column)
+    )
+    sys.stdout.write(tsv(as_gwas_ssf(statistics.variants, signed=statistics.trait.signed)))
     _report(statistics.findings)
 
 
@@ -116,7 +118,9 @@ def run_coloc(arguments: argparse.Namespace) -> None:
 
 
 def run_serve(arguments: argparse.Namespace) -> None:
-    datasets = samples()
+    stored, unreadable = workspace_datasets(arguments.workspace) if arguments.workspace else ({}, [])
+    datasets = samples() | stored
+    _report(unreadable)
     if arguments.file:
         datasets = {"your-files": _own_dataset(arguments)} | datasets
     elif arguments.ld or arguments.compare or arguments.track or arguments.weights:
@@ -133,8 +137,9 @@ COMMANDS = {"read": run_read, "finemap": run_finemap, "coloc": run_coloc, "serve
 
 def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:
     given = vars(arguments)
-    options = {name: given[name] for name in ("in_sample", "panel_size", "region", "build")}
+    options = {name: given[name] for name in ("in_sample", "panel_size", "samples", "region", "build")}
     options |= {name: given[f"{name}{suffix}"] for name in ("gene", "n", "type", "sd")}
+    options["columns"] = dict(given[f"column{suffix}"])
     options["ld"] = given.get(f"ld{suffix}") or arguments.ld
     if suffix or not (arguments.cohort or arguments.by_cohort):
         return load_locus(path, **options)

@@ -23,8 +23,8 @@ import pandas as pd
 from scipy import stats
 
 from locuslens.core.arrays import Floats, Indices
-from locuslens.core.dataset import MANIFEST
-from locuslens.core.io.panel import BED_MAGIC
+from locuslens.core.dataset import FORMAT, MANIFEST
+from locuslens.core.io.genotypes import BED_MAGIC
 from locuslens.data_samples.recipes import RECIPES, Recipe
 
 CASES, CONTROLS = 20_000, 30_000
@@ -67,7 +67,7 @@ def main() -> None:
         inside = data.variants["position"].between(recipe.start, recipe.end).to_numpy()
         part = replace(data, variants=data.variants[inside].reset_index(drop=True), haplotypes=data.haplotypes[inside])
         contents = (build_populations if recipe.populations else build_locus)(folder, recipe, part)
-        manifest = {"title": recipe.title, "story": recipe.story, "build": "GRCh37"} | contents
+        manifest = {"format": FORMAT, "title": recipe.title, "story": recipe.story, "build": "GRCh37"} | contents
         (folder / MANIFEST).write_text(json.dumps(manifest, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import stats
 
 from locuslens.core import LD, Locus, load_locus
-from locuslens.core.io.panel import BED_MAGIC
+from locuslens.core.io.genotypes import BED_MAGIC
 
 REFERENCE = Path(__file__).parent / "reference"
 ROWS = np.arange(200)

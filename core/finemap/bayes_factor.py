@@ -112,7 +112,9 @@ class Scorer:
             # What a configuration explains beyond the best single variant rests on the LD, whose error dilutes it.
             explained = np.minimum(explained, self._trust * explained + (1 - self._trust) * self._explained_alone)
             # The same error counts for more the less the members differ: |R_CC| is 1 where they are independent.
-            explained -= _COLLINEAR_COST * (1 - self._trust) * (1 / volume - 1)
+            # The square rules out near-copies, between which any slip in the data would pass for a signal.
+            overlap = 1 / volume - 1
+            explained -= (_COLLINEAR_COST * (1 - self._trust) + overlap / 2) * overlap
         parts = 0.5 * (explained - log_det) + self._log_weights
         log_bf: Floats = parts[0] if self.components == 1 else log_sum(parts, axis=0)
         return log_bf

@@ -12,6 +12,7 @@ from locuslens.core.priors.effect_size import Mixture
 _KEPT = 100_000
 SHOWN = 20
 _NEGLIGIBLE = 1e-5  # of the best configuration
+_CAUTION = 1.5  # the best of many configurations has met more than the typical error of the LD
 _SIGNAL_R2 = 0.25
 _LEAST_SIGNAL = 0.5
 
@@ -26,7 +27,7 @@ def scorer_for(problem: Problem, original: Mixture, original_probability: float 
         z = evidence.z
         prior = effect.fixed(problem.locus) if effect.is_fixed else Mixture.reaching(z)
     log_odds = problem.log_prior + np.log(size * probability / (1 - probability))
-    return Scorer(z, evidence.ld, prior, log_odds, evidence.ld_error)
+    return Scorer(z, evidence.ld, prior, log_odds, _CAUTION * evidence.ld_error)
 
 
 class Tally:

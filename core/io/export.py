@@ -21,7 +21,7 @@ def fit_table(fit: Fit) -> pd.DataFrame:
     )
 
 
-def as_gwas_ssf(variants: pd.DataFrame) -> pd.DataFrame:
+def as_gwas_ssf(variants: pd.DataFrame, *, signed: bool) -> pd.DataFrame:
     """The variant table under the GWAS Catalog's standard column names."""
     return pd.DataFrame(
         {
@@ -36,6 +36,7 @@ def as_gwas_ssf(variants: pd.DataFrame) -> pd.DataFrame:
             "neg_log_10_p_value": variants["log10p"],
             "variant_id": variants["id"],
             "n": variants["n"],
+            "z": variants["z"] if signed else None,
         }
     )
 

@@ -1,34 +1,39 @@
 """What summary-statistics files call their columns. Names are as `column_key` spells them, best first."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from locuslens.core.findings import Refusal
-from locuslens.core.io.table import column_key
+from locuslens.core.findings import Refusal, look_up, some
+from locuslens.core.io.table import column_key, is_number
 
-_COMMON = {
+COLUMNS = {
     "chromosome": "chromosome chrom chr chrname",
     "position": "basepairlocation position pos bp basepair",
     "id": "rsid rsids snp snpid id markername markerid marker variantid variant",
     "locator": "variantid variant snp markername id",  # ids that may spell out chr:pos:ref:alt
-    "effect_allele": "effectallele ea a1 testedallele codedallele",
-    "other_allele": "otherallele noneffectallele nea oa a2 noncodedallele",
+    "effect_allele": "effectallele ea a1 testedallele codedallele effectalleleexposure",
+    "other_allele": "otherallele noneffectallele nea oa a2 noncodedallele otheralleleexposure",
     "ref": "ref refx",
     "alt": "alt altx",
-    "beta": "beta slope effect effectsize b logor metabeta",
+    "beta": "beta slope effect effectsize b logor metabeta betaexposure",
     "odds_ratio": "oddsratio or",
-    "se": "standarderror se sebeta stderr slopese logorse metase",
+    "se": "standarderror se sebeta stderr slopese logorse metase seexposure",
+    "ci_lower": "cilower l95 orlower or95l",
+    "ci_upper": "ciupper u95 orupper or95u",
     "z": "z zscore zstat tstat stat",
-    "p": "pvalue p pval pvalnominal metap",
+    "p": "pvalue p pval pvalnominal metap pvalexposure",
+    "p_mantissa": "pvaluemantissa",
+    "p_exponent": "pvalueexponent",
     "log10p": "neglog10pvalue log10p mlogp neglog10p",
-    "frequency": "effectallelefrequency eaf a1freq af1 afalt altfreq af freq frq",
+    "frequency": "effectallelefrequency eaf a1freq af1 afalt altfreq af freq frq eafexposure",
     "maf": "maf",
-    "n": "n samplesize obsct nmiss ntotal metan",
-    "cases": "ncases ncase ncas",
-    "controls": "ncontrols ncontrol nctrl ncon",
+    "n": "n samplesize obsct nmiss ntotal metan ncompletesamples samplesizeexposure",
+    "cases": "ncases ncase ncas nca",
+    "controls": "ncontrols ncontrol nctrl ncon nco",
     "gene": "moleculartraitid phenotypeid genename gene geneid",
     "test": "test",
 }
-
 _STATISTICS = ("beta", "odds_ratio", "se", "z", "p", "log10p", "frequency", "maf", "n", "cases", "controls")
 
 
@@ -38,53 +43,72 @@ class Format:
 
     name: str
     signature: str
-    columns: dict[str, str]
+    columns: str
+    """meaning=name pairs. A comma parts alternatives, and no name at all rules the meaning out."""
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {meaning: names.replace(",", " ") for meaning, names in (p.split("=") for p in self.columns.split())}
 
 
 FORMATS = (
     Format(
         "GWAS Catalog, older harmonised layout",
         "hmpos hmeffectallele",
-        {
-            "chromosome": "hmchrom",
-            "position": "hmpos",
-            "id": "hmrsid",
-            "locator": "hmvariantid",
-            "effect_allele": "hmeffectallele",
-            "other_allele": "hmotherallele",
-            "beta": "hmbeta",
-            "odds_ratio": "hmoddsratio",
-            "frequency": "hmeffectallelefrequency",
-            "z": "",
-        },
+        "chromosome=hmchrom position=hmpos id=hmrsid locator=hmvariantid effect_allele=hmeffectallele z= "
+        "other_allele=hmotherallele beta=hmbeta odds_ratio=hmoddsratio frequency=hmeffectallelefrequency "
+        "ci_lower=hmcilower ci_upper=hmciupper",
+    ),
+    Format("SAIGE", "allele2 afallele2", "effect_allele=allele2 other_allele=allele1 frequency=afallele2 z="),
+    Format(
+        "METAL", "markername allele1 allele2", "effect_allele=allele1 other_allele=allele2 frequency=freq1 n=n,weight"
     ),
     Format(
-        "SAIGE",
-        "allele2 afallele2",
-        {"effect_allele": "allele2", "other_allele": "allele1", "frequency": "afallele2", "z": ""},
+        "BOLT-LMM", "allele1 allele0 pboltlmminf", "effect_allele=allele1 other_allele=allele0 p=pboltlmm,pboltlmminf"
     ),
+    Format("REGENIE", "allele1 allele0 genpos log10p", "position=genpos effect_allele=allele1 other_allele=allele0"),
+    Format("GWAS-VCF", "format es lp", "beta=es log10p=lp z=ez n=ss cases=nc"),
+    Format("QTLtools", "chromvar startvar", "chromosome=chromvar position=startvar gene=peak,gene,phenotypeid"),
+    Format("QTLtools 1.3", "varchr varfrom", "chromosome=varchr position=varfrom id=varid gene=pheid p=nompval"),
     Format(
-        "METAL",
-        "markername allele1 allele2",
-        {"effect_allele": "allele1", "other_allele": "allele2", "frequency": "freq1", "n": "n weight"},
+        "FinnGen meta-analysis",
+        "allinvvarmetabeta",
+        "beta=allinvvarmetabeta se=allinvvarmetasebeta p=allinvvarmetap log10p=allinvvarmetamlogp",
     ),
-    Format(
-        "BOLT-LMM",
-        "allele1 allele0 pboltlmminf",
-        {"effect_allele": "allele1", "other_allele": "allele0", "p": "pboltlmm pboltlmminf"},
-    ),
-    Format(
-        "REGENIE",
-        "allele1 allele0 genpos log10p",
-        {"position": "genpos", "effect_allele": "allele1", "other_allele": "allele0"},
+    *(
+        Format(
+            "Pan-UKB",
+            f"beta{group} se{group}",
+            f"beta=beta{group} se=se{group} log10p=neglog10pval{group} frequency=af{group},afcontrols{group}",
+        )
+        for group in ("metahq", "meta", "eur")
     ),
 )
 
-_KNOWN = {name for columns in (_COMMON, *(f.columns for f in FORMATS)) for n in columns.values() for name in n.split()}
+# Programs that write no header, by their number of fields.
+_HEADERLESS = {
+    2: "id z",
+    14: "phe_id phe_chr phe_from phe_to phe_strd n_var_in_cis dist var_id var_chr var_from var_to nom_pval slope best",
+}
+
+_KNOWN = {name for columns in (COLUMNS, *(f.names for f in FORMATS)) for n in columns.values() for name in n.split()}
 
 
-def known_columns(fields: list[str]) -> int:
-    return len({column_key(field) for field in fields} & _KNOWN)
+def known_columns(fields: list[str]) -> float:
+    """How much a line looks like a header. Failing any, the first line that looks like a headerless file's."""
+    return len({column_key(field) for field in fields} & _KNOWN) or 0.5 * bool(implied_header(fields))
+
+
+def implied_header(fields: list[str]) -> list[str] | None:
+    if len(fields) in _HEADERLESS and is_number(fields[-1]) and fields[-1] and not is_number(fields[0]):
+        return _HEADERLESS[len(fields)].split()
+    return None
+
+
+def counts_in_header(fields: list[str]) -> dict[str, float]:
+    """daner files carry their numbers of cases and controls in the names FRQ_A_5621 and FRQ_U_13589."""
+    found = (re.fullmatch(r"frq([au])(\d+)", column_key(field)) for field in fields)
+    return {"cases" if name[1] == "a" else "controls": float(name[2]) for name in found if name}
 
 
 def cohorts_in(fields: list[str]) -> list[str]:
@@ -95,26 +119,40 @@ def cohorts_in(fields: list[str]) -> list[str]:
     return [name for name in has_se if "meta" not in name.lower()]
 
 
-def understand(fields: list[str], cohort: str | None = None) -> dict[str, int]:
-    """Which field holds what: the whole study's statistics, or one cohort's."""
+def understand(fields: list[str], cohort: str | None, stated: Mapping[str, str]) -> dict[str, int]:
+    """Which field holds what, for the whole study or one cohort. What the user has `stated` comes first."""
     keys = [column_key(field) for field in fields]
-    special = next((f.columns for f in FORMATS if set(f.signature.split()) <= set(keys)), {})
+    names = COLUMNS | next((f.names for f in FORMATS if set(f.signature.split()) <= set(keys)), {})
     if cohort:
-        own = {meaning: _COMMON[meaning].split() for meaning in _STATISTICS}
-        special = special | {m: " ".join(column_key(cohort) + name for name in names) for m, names in own.items()}
-    found = {}
-    for meaning, names in (_COMMON | special).items():
-        if name := next((name for name in names.split() if name in keys), None):
-            found[meaning] = keys.index(name)
+        names |= {m: " ".join(column_key(cohort) + name for name in COLUMNS[m].split()) for m in _STATISTICS}
+    for meaning, title in stated.items():
+        look_up(COLUMNS, meaning, "kind of column")
+        if column_key(title) not in keys:
+            raise Refusal(f"there is no column called {title!r}.")
+    taken = {column_key(title) for title in stated.values()}
+    found = {meaning: keys.index(column_key(title)) for meaning, title in stated.items()}
+    for meaning, choices in names.items():
+        if name := next((name for name in choices.split() if name in keys and name not in taken), None):
+            found.setdefault(meaning, keys.index(name))
 
-    if not found.keys() & {"z", "p", "log10p"} and not ("se" in found and found.keys() & {"beta", "odds_ratio"}):
+    has_spread = "se" in found or {"ci_lower", "ci_upper"} <= found.keys()
+    if not found.keys() & {"z", "p", "log10p", "p_exponent"} and not (
+        has_spread and found.keys() & {"beta", "odds_ratio"}
+    ):
+        if scores := [field for field in fields if column_key(field).endswith("zscore")]:
+            raise Refusal(f"it holds z-scores in {some(scores, 6)}. Choose one, as in --column z={scores[0]}.")
         seen = f"Its header reads: {', '.join(fields[:12])[:200]}." if found else "No line looks like a header."
         raise Refusal(f"there is no column of p-values, z-scores, or beta with standard_error. {seen}")
     if not found.keys() & {"id", "position"}:
         raise Refusal("there is no column that names or places the variants, such as rsid or base_pair_location.")
-    if "effect_allele" not in found and "alt" not in found and {"allele1", "allele2"} & set(keys):
+    pair = [key for key in ("allele0", "allele1", "allele2") if key in keys]
+    if len(pair) == 2 and "effect_allele" not in found and "alt" not in found:
         raise Refusal(
-            "the header does not say whether allele1 or allele2 is the effect allele. "
-            "Rename the two columns effect_allele and other_allele."
+            f"the header does not say whether {pair[0]} or {pair[1]} is the effect allele. "
+            f"Say which, as in --column effect_allele={pair[1]}."
+        )
+    if len(pair) == 2 and "effect_allele" in stated:
+        found.setdefault(
+            "other_allele", next(keys.index(key) for key in pair if key not in taken or len(taken & {*pair}) == 2)
         )
     return found

@@ -1,5 +1,6 @@
 """Files to a harmonised `Locus`: the one door that the page, the command line and Python share."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from locuslens.core.arrays import Indices
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.harmonise import Match, match
 from locuslens.core.io.consistency import cut_at_a_p_value, sample_size_from_t
-from locuslens.core.io.panel import Panel, read_panel, unmatched
+from locuslens.core.io.genotypes import unmatched
+from locuslens.core.io.panel import Panel, read_panel
 from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
 from locuslens.core.io.table import reading
 from locuslens.core.locus import MAX_VARIANTS, Locus, TraitType
@@ -28,6 +30,8 @@ def load_locus(
     region: Region | str | None = None,
     gene: str | None = None,
     cohort: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    samples: str | Path | None = None,
     n: float | None = None,
     type: TraitType | None = None,
     sd: float | None = None,
@@ -35,7 +39,7 @@ def load_locus(
 ) -> Locus:
     """Read summary statistics and, if `ld` names a panel, align it to them. The rest supplies what the file lacks."""
     region = Region.parse(region) if isinstance(region, str) else region
-    statistics = read_sumstats(path, region=region, gene=gene, cohort=cohort)
+    statistics = read_sumstats(path, region=region, gene=gene, cohort=cohort, columns=columns)
     variants = statistics.variants
     with reading(Path(path)):
         if (chromosomes := variants["chromosome"].nunique()) > 1 or len(variants) > MAX_VARIANTS:
@@ -61,7 +65,7 @@ def load_locus(
     locus = Locus(variants, trait, findings=findings, build=build or statistics.build, unfit=cut_at_a_p_value(variants))
     if ld is None:
         return locus
-    panel = read_panel(ld, variants, in_sample=in_sample, size=panel_size)
+    panel = read_panel(ld, variants, in_sample=in_sample, size=panel_size, samples=samples)
     with reading(panel.path):
         return _by_order(locus, panel, statistics) if panel.variants is None else _by_identity(locus, panel)
 
@@ -83,6 +87,9 @@ def _by_order(locus: Locus, panel: Panel, statistics: SummaryStatistics) -> Locu
             f"the matrix has no variant ids and runs in genomic order, but {locus.trait.name} is sorted some other "
             "way. Sort both alike, or give a matrix with ids."
         )
+    if locus.unfit:  # a matrix made for just these variants shows that they were picked on purpose
+        message = "Only strongly associated variants are listed, so a causal variant with a weaker p cannot be found."
+        return replace(locus, ld=ld, unfit=None, findings=(*locus.findings, Finding("preselected", "warning", message)))
     return replace(locus, ld=ld)
 
 
@@ -105,8 +112,11 @@ def _by_identity(locus: Locus, panel: Panel) -> Locus:
     )
     if not locus.region.chromosome and theirs["chromosome"].iloc[0]:  # borrow the panel's positions
         placed = variants.assign(chromosome=theirs["chromosome"].to_numpy(), position=theirs["position"].to_numpy(int))
-        if matched.found.all():
-            return replace(aligned, variants=placed)
+        message = f"{count(int((~matched.found).sum()), 'variant')} are not in the panel, so have no position."
+        lost = () if matched.found.all() else (Finding("unplaced", "note", message, locus.names(~matched.found)),)
+        # Losing the strongest variant would be worse than losing the positions.
+        if np.abs(locus.z[~matched.found]).max(initial=0) < max(4, 0.7 * np.abs(locus.z).max()):
+            return replace(aligned, variants=placed, findings=aligned.findings + lost).take(matched.found)
     return aligned
 
 

@@ -1,5 +1,6 @@
 """Summary statistics, from a file to the variant table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,12 +10,15 @@ import pandas as pd
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.io import formats
 from locuslens.core.io.consistency import reconciled
-from locuslens.core.io.table import find_layout, numbers, reading, words
+from locuslens.core.io.containers import open_table
+from locuslens.core.io.metadata import read_metadata
+from locuslens.core.io.table import numbers, reading, words
 from locuslens.core.locus import Trait, variant_table
 from locuslens.core.region import Build, Region, build_named_in, chromosome_name
 from locuslens.core.statistics import log10p_from_z, z_from_log10p
 
 _LOCATOR = r"^(?:chr)?(\d{1,2}|[XY]|MT?)[:_](\d+)(?:[:_]([ACGT]+)[:_/]([ACGT]+))?"
+_INTERVAL_Z = 1.959964
 _IDENTITY = ["chromosome", "position", "effect_allele", "other_allele"]
 _WHOLE_NUMBERS = ("position", "n", "cases", "controls")
 _RANGES: dict[str, tuple[float, float]] = {
@@ -24,7 +28,9 @@ _RANGES: dict[str, tuple[float, float]] = {
     "maf": (0, 1),
     "odds_ratio": (0, np.inf),
 }
-_RANGES |= dict.fromkeys((*_WHOLE_NUMBERS, "se"), (0, np.inf)) | dict.fromkeys(("beta", "z"), (-np.inf, np.inf))
+_RANGES |= dict.fromkeys((*_WHOLE_NUMBERS, "se"), (0, np.inf)) | dict.fromkeys(
+    ("beta", "z", "ci_lower", "ci_upper", "p_mantissa", "p_exponent"), (-np.inf, np.inf)
+)
 
 
 @dataclass(frozen=True)
@@ -38,22 +44,30 @@ class SummaryStatistics:
 
 
 def read_sumstats(
-    path: str | Path, *, region: Region | None = None, gene: str | None = None, cohort: str | None = None
+    path: str | Path,
+    *,
+    region: Region | None = None,
+    gene: str | None = None,
+    cohort: str | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> SummaryStatistics:
+    """`columns` maps a meaning in `formats.COLUMNS` to the file's name for it, where the header does not tell."""
     path = Path(path)
+    metadata = read_metadata(path)
     with reading(path):
-        layout = find_layout(path, formats.known_columns)
-        columns = formats.understand(layout.fields, cohort)
-        titles = {meaning: layout.fields[at] for meaning, at in columns.items()}
+        source = open_table(path)
+        places = formats.understand(source.fields, cohort, columns or {})
+        titles = {meaning: source.fields[at] for meaning, at in places.items()}
+        constants = formats.counts_in_header(source.fields)
         parts, rows, genes = [], 0, dict[str, None]()
-        for chunk in layout.chunks():
-            text = pd.DataFrame({meaning: chunk[at] for meaning, at in columns.items()})
+        for chunk in source.chunks():
+            text = pd.DataFrame({meaning: chunk[at] for meaning, at in places.items()})
             if "test" in text:  # the other rows are covariates
                 text = text[words(text["test"]).str.upper().str.match("ADD|$")]
             if "gene" in text:
                 genes |= dict.fromkeys(words(text["gene"]).unique())
                 text = text[words(text["gene"]) == gene] if gene else text
-            part = _interpret(text, titles).set_axis(pd.RangeIndex(rows, rows + len(text)))
+            part = _interpret(text, titles, constants).set_axis(pd.RangeIndex(rows, rows + len(text)))
             rows += len(text)
             parts.append(part if region is None else _within(part, region))
         genes.pop("", None)
@@ -63,33 +77,36 @@ def read_sumstats(
         if table.empty:
             raise Refusal(f"no variants lie in {region}." if region and rows else "there are no rows under the header.")
         variants, findings = _usable(table, path.name)
-        variants, repairs = reconciled(variants, path.name)
+        variants, repairs = reconciled(variants.fillna({"n": metadata.n or np.nan}), path.name)
 
     cases = (table["cases"] / table["n"]).dropna()
+    is_binary = metadata.is_binary or len(cases) or table["has_odds"].any()
     trait = Trait(
         name=cohort or path.name.removesuffix(".gz").removesuffix(".bgz").rsplit(".", 1)[0],
-        type="binary" if columns.keys() & {"odds_ratio", "cases"} else "quantitative",
+        type="binary" if is_binary else "quantitative",
         case_fraction=float(cases.median()) if len(cases) else None,
         gene=gene or next(iter(genes), None),
         signed=bool((table["beta"].notna() | table["signed"]).any()),
     )
-    build = build_named_in(table["locator"].iloc[0]) or build_named_in(path.name)
+    build = metadata.build or build_named_in(table["locator"].iloc[0]) or build_named_in(path.name)
     return SummaryStatistics(variants, rows, trait, build, findings + repairs)
 
 
 def read_cohort_names(path: str | Path) -> list[str]:
     with reading(Path(path)):
-        names = formats.cohorts_in(find_layout(Path(path), formats.known_columns).fields)
+        names = formats.cohorts_in(open_table(Path(path)).fields)
         if len(names) < 2:
             raise Refusal("it does not have columns such as NAME_beta and NAME_se for two cohorts or more.")
     return names
 
 
-def _interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
+def _interpret(text: pd.DataFrame, titles: dict[str, str], constants: dict[str, float]) -> pd.DataFrame:
     def word(meaning: str) -> "pd.Series[str]":
         return words(text[meaning]) if meaning in text else pd.Series("", index=text.index, dtype=str)
 
-    number = pd.DataFrame({meaning: _checked(text, meaning, titles) for meaning in _RANGES}, index=text.index)
+    number = pd.DataFrame({meaning: _checked(text, meaning, titles) for meaning in _RANGES}, index=text.index).fillna(
+        constants
+    )
     located = word("locator").str.upper().str.replace("CHR", "chr").str.extract(_LOCATOR).fillna("").astype(str)
 
     chromosome = word("chromosome").where(
@@ -103,7 +120,10 @@ def _interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
     with np.errstate(divide="ignore", invalid="ignore"):
         beta = number["beta"].fillna(pd.Series(np.log(number["odds_ratio"])))
         log10p = number["log10p"].fillna(_log10p(number["p"], word("p")))
-        se = number["se"].where(number["se"] > 0)
+        log10p = log10p.fillna(-number["p_exponent"] - np.log10(number["p_mantissa"]))
+        low, high = number["ci_lower"], number["ci_upper"]
+        width = (high - low).where(number["odds_ratio"].isna(), pd.Series(np.log(high / low)))
+        se = number["se"].fillna(width / (2 * _INTERVAL_Z)).where(lambda se: se > 0)
         signed_z = (beta / se).fillna(number["z"])
         size = pd.Series(z_from_log10p(log10p.to_numpy()), index=text.index)
         z = signed_z.fillna(size * np.sign(beta.fillna(1)))
@@ -113,8 +133,8 @@ def _interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
             "id": word("id").where(word("id") != "", word("locator")),
             "chromosome": chromosome.map({name: chromosome_name(name) for name in chromosome.unique()}).astype(str),
             "position": position.where(position > 0),
-            "effect_allele": effect,
-            "other_allele": other,
+            "effect_allele": effect.replace("0", ""),
+            "other_allele": other.replace("0", ""),
             "beta": beta,
             "se": se,
             "z": z,
@@ -124,7 +144,9 @@ def _interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
             "n": number["n"].fillna(number["cases"] + number["controls"]).where(lambda n: n > 2),
         }
     )
-    return table.assign(cases=number["cases"], signed=signed_z.notna(), locator=word("locator"))
+    return table.assign(
+        cases=number["cases"], has_odds=number["odds_ratio"].notna(), signed=signed_z.notna(), locator=word("locator")
+    )
 
 
 def _checked(text: pd.DataFrame, meaning: str, titles: dict[str, str]) -> "pd.Series[float]":
@@ -190,4 +212,6 @@ def _usable(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, tuple[Finding
     table = table.assign(id=table["id"].where(copy == 0, table["id"] + "#" + (copy + 1).astype(str)))
     if not placed.any():
         table = table.assign(chromosome="", position=table.index + 1)
-    return table.drop(columns=["cases", "signed", "locator"]).astype({"position": np.int64}), tuple(findings)
+    return table.drop(columns=["cases", "has_odds", "signed", "locator"]).astype({"position": np.int64}), tuple(
+        findings
+    )

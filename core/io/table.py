@@ -20,7 +20,7 @@ MISSING = ("", ".", "-", "--", "?", "na", "n/a", "#na", "#n/a", "n.a.", "nan", "
 SPACES = r"\s+"
 _SEPARATORS = ("\t", ",", ";", "|", SPACES)
 _LONGEST_LINE = 1_000_000
-_CHUNK_ROWS = 200_000
+CHUNK_ROWS = 200_000
 
 
 @contextmanager
@@ -85,12 +85,12 @@ class Layout:
                 na_filter=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
-                chunksize=_CHUNK_ROWS,
+                chunksize=CHUNK_ROWS,
             ):
                 if not isinstance(chunk.index, pd.RangeIndex):
                     raise Refusal(f"line {skipped + 1} has more fields than the {width} that line {skipped} names.")
                 chunk.index += skipped + 1
-                repeats_header = (chunk.iloc[:, :width] == self.fields).all(axis=1)
+                repeats_header = (chunk.iloc[:, :width] == self.fields).all(axis=1) & header
                 rows = chunk[~repeats_header]
                 too_long = rows.index[rows[width].str.strip() != ""]
                 if len(too_long):
@@ -104,9 +104,10 @@ class Layout:
 def find_layout(path: Path, score: Callable[[list[str]], float], lines: int = 500) -> Layout:
     """The first line, and the separator, whose fields `score` rates highest."""
     with open_text(path) as text:
-        head = list(islice(iter(lambda: text.readline(_LONGEST_LINE), ""), lines))
+        numbered = enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""))
+        head = list(islice(((number, line) for number, line in numbered if not line.startswith("##")), lines))
     best, best_score = None, -1.0
-    for number, line in enumerate(head):
+    for number, line in head:
         for separator in _SEPARATORS:
             if line.strip() and (separator == SPACES or separator in line):
                 fields = split(line, separator)
@@ -122,6 +123,14 @@ def words(column: "pd.Series[str]") -> "pd.Series[str]":
     return text.mask(text.str.lower().isin(MISSING), "")
 
 
+def is_number(text: str) -> bool:
+    try:
+        float(text.replace(",", ".").replace("\u2212", "-"))
+    except ValueError:
+        return text.lower() in MISSING
+    return True
+
+
 def numbers(column: "pd.Series[str]", name: str, *, whole: bool = False) -> "pd.Series[float]":
     """Floats, NaN where missing. Commas are decimal marks, except in `whole` numbers, which may group their digits."""
     text = words(column)
@@ -135,5 +144,5 @@ def numbers(column: "pd.Series[str]", name: str, *, whole: bool = False) -> "pd.
     wrong = values.isna() & (text != "")
     if wrong.any():
         line = int(column.index[wrong][0])
-        raise Refusal(f"line {line} has {column[line][:40]!r} for {name}, which is not a number.")
+        raise Refusal(f"line {line} has {column[wrong].iloc[0][:40]!r} for {name}, which is not a number.")
     return values

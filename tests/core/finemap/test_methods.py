@@ -116,13 +116,18 @@ def test_sets_on_a_panel_hold_the_cause_more_often_than_with_the_panel_taken_as_
     assert corrected["coverage"] >= 0.9 > 0.8 > exact["coverage"]
 
 
-def test_real_irf5_has_two_signals(shared, tmp_path):
+@pytest.mark.parametrize("method", ["susie", "finemap", "dap", "cojo"])
+def test_real_irf5_has_two_signals(shared, method):
     folder = shared / "published" / "IRF5"
-    (tmp_path / "b38.tsv").write_text(
-        (folder / "SLE_Bentham2015.tsv").read_text().replace("\tpos\t", "\told\t").replace("pos_b38", "pos")
-    )
-    locus = load_locus(tmp_path / "b38.tsv", ld=folder / "1kg_eur405_b38", n=14_267)
-    assert len(finemap(locus).credible_sets) == 2
+    options = {"ld": folder / "1kg_eur405_b38", "n": 14_267, "columns": {"position": "pos_b38"}}
+    assert len(finemap(load_locus(folder / "SLE_Bentham2015.tsv", **options), method).credible_sets) == 2
+
+
+@several_signals
+def test_a_slip_between_exact_proxies_is_not_a_signal(method):
+    rows = np.where(ROWS == 110, 109, ROWS)
+    z = peak(100)[rows] * np.where(ROWS == 110, 0.3, 1)
+    assert [found.lead for found in finemap(base(z, R[np.ix_(rows, rows)]), method).credible_sets] == [99]
 
 
 def test_the_number_of_causal_variants_and_the_best_configuration():

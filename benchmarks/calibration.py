@@ -21,7 +21,7 @@ from locuslens.core.finemap.methods import METHODS
 COMPARED = [name for name in METHODS if name != "ems"]  # under a flat prior it is SuSiE
 SEARCHES = ("finemap", "dap", "mcmc")
 MCMC_EVERY = 5  # it takes longer than all the others together
-SOURCES = ("the study's own LD", "a 500-person panel", "a panel from a neighbouring population")
+SOURCES = ("The study's own LD", "A 500-person panel", "A panel from a neighbouring population")
 EDGES = np.array([0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 1.001])
 
 
@@ -54,7 +54,7 @@ def fitted_by(method, loci):
 
 
 def print_table(loci):
-    print("| Method |", " | ".join(source.capitalize() for source in SOURCES), "|\n|---|---|---|---|")
+    print("| Method |", " | ".join(SOURCES), "|\n|---|---|---|---|")
     for method in COMPARED:
         own = fitted_by(method, loci)
         scores = [score_sets(own, [locus.results[source, method][0] for locus in own]) for source in SOURCES]
@@ -84,7 +84,7 @@ def draw(loci, path):
                 label=method,
                 markersize=3,
             )
-        axes.set(title=source.capitalize(), xlabel="Mean PIP in the bin")
+        axes.set(title=source, xlabel="Mean PIP in the bin")
     figure.axes[0].set(ylabel="Share that is causal")
     figure.axes[0].legend(fontsize=8, frameon=False)
     figure.suptitle(f"PIP calibration on {len(loci)} simulated loci")

@@ -124,9 +124,8 @@ class LD(ABC):
         """The LD of Σ weight × z over independent studies. `weights` is studies × variants, with unit columns."""
         scaled = [part.take(np.arange(len(part)), weight) for part, weight in zip(parts, weights, strict=True)]
         known = np.all([part.known | (weight == 0) for part, weight in zip(parts, weights, strict=True)], axis=0)
-        error = sum(
-            part.sampling_error * share**2 for part, share in zip(parts, (weights**2).mean(axis=1), strict=True)
-        )
+        # No credit is taken for the panels' errors cancelling, since studies often share one panel.
+        error = float((weights**2).mean(axis=1) @ [part.sampling_error for part in parts])
         size = round(1 / error) if error else None
         ld: LD
         if all(isinstance(part, _Genotypes) for part in parts):

@@ -98,6 +98,8 @@ class Locus:
     def __post_init__(self) -> None:
         if not 0 < len(self) <= MAX_VARIANTS:
             raise Refusal(f"A locus holds 1 to {MAX_VARIANTS:,} variants; {self.trait.name} has {len(self):,}.")
+        if not isinstance(self.ld, LD | None):
+            raise Refusal("ld must be an LD: make one with LD.from_matrix or LD.from_genotypes.")
         if self.ld is not None and len(self.ld) != len(self):
             raise Refusal(f"The LD covers {len(self.ld):,} variants, but {self.trait.name} has {len(self):,}.")
 
@@ -202,7 +204,9 @@ class Locus:
         information = 2 * maf * (1 - maf) * self.column("n")
         usable = np.isfinite(information * precision) & (maf > 0)
         if not usable.any():
-            return 1.0
+            # Without frequencies only the order of magnitude can be had, which still tells raw units from SDs.
+            rough = np.sqrt(0.4 * (self.n or np.nan) / np.nanquantile(np.append(precision, 0), 0.75).clip(1e-300))
+            return float(rough) if 4 < rough < 1e100 or rough < 0.25 else 1.0
         return float(np.sqrt(information[usable] @ precision[usable] / (precision[usable] @ precision[usable])))
 
     @cached_property
@@ -214,7 +218,7 @@ class Locus:
         if np.isfinite(se).any():
             return np.where(np.isfinite(se), se, np.nanmedian(se))
         if self.n is None:
-            raise Refusal(f"{self.trait.name} has no standard errors, so its sample size is needed. Give it with --n.")
+            raise Refusal(f"{self.trait.name} has no standard errors, so give its sample size (--n, --n1 or --n2).")
         frequency = np.where(np.isnan(self.column("maf")), self.column("panel_frequency"), self.column("maf"))
         spread = 2 * frequency * (1 - frequency)
         # With no frequency at all, effects are per SD of the genotype.

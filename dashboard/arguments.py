@@ -146,5 +146,5 @@ def assignment(text: str) -> tuple[str, str]:
 
 
 def with_fold(text: str) -> tuple[str, float | None]:
-    found = re.fullmatch(r"(.+):(-?[\d.]+)", text)
+    found = re.fullmatch(r"(.+):(-?[\d.]+(?:e-?\d+)?)", text)
     return (found[1], float(found[2])) if found else (text, None)

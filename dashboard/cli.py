@@ -146,11 +146,12 @@ def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:
     names = read_cohort_names(path) if arguments.by_cohort else [None]
     cohorts = [load_locus(path, cohort=name, **options) for name in names]
     for file, *more in arguments.cohort:
-        if more[2:] or not all(n.replace(",", "").isdigit() for n in more[1:]) or (arguments.ld and not more):
-            raise Refusal(f"--cohort {file} takes its own LD panel next, and then, if need be, its sample size.")
-        own: dict[str, Any] = {"ld": more[0] if more else None, "n": number(more[1]) if more[1:] else None}
+        size = number(more.pop()) if more and more[-1].replace(",", "").isdigit() else None
+        if len(more) != bool(arguments.ld):
+            raise Refusal(f"--cohort {file} takes its own panel if there is --ld, and then its sample size if need be.")
+        own: dict[str, Any] = {"ld": more[0] if more else None, "n": size}
         cohorts.append(load_locus(file, **options | own))
-    return combine(cohorts)
+    return combine(cohorts, path.stem if arguments.by_cohort else None)
 
 
 def _weights(arguments: argparse.Namespace, locus: Locus) -> Floats | None:

@@ -24,6 +24,7 @@ from locuslens.core.background import Background
 from locuslens.core.coloc.pair import overlap
 from locuslens.core.dataset import Dataset
 from locuslens.core.findings import some
+from locuslens.core.finemap.conditioning import narrowed
 from locuslens.core.finemap.fit import Infer
 from locuslens.core.finemap.methods import usual_method
 from locuslens.core.finemap.sets import CredibleSet, closeness
@@ -219,7 +220,7 @@ def _with_build(locus: Locus, build: Build | None) -> Locus:
 
 @lru_cache(maxsize=16)
 def _within(locus: Locus, window: Region | None) -> Locus:
-    return locus if window is None else locus.within(window)
+    return locus if window is None else narrowed(locus, window)
 
 
 @lru_cache(maxsize=64)

@@ -36,7 +36,11 @@ class Colocalization:
     def _findings(self) -> Iterator[Finding]:
         for side in (0, 1):
             fit = self.pair.fit(side, "susie" if "susie" in self.by_method else "abf")
-            yield from (finding for finding in fit.findings if finding.code not in ("exact_proxies", "without_ld"))
+            yield from (
+                finding
+                for finding in fit.findings
+                if finding.code != "exact_proxies" and (finding.code != "without_ld" or finding.variants)
+            )
         whole = self.by_method["abf"][0]
         if whole.prior_scale < 1:
             yield Finding(
@@ -60,6 +64,7 @@ def colocalize(
 ) -> Colocalization:
     """Do two traits share a causal variant? `method` picks the results to list; the verdict weighs them all."""
     unfit = [f"{locus.trait.label}: {locus.unfit}" for locus in (first, second) if locus.unfit]
+    unfit += [str(f) for locus in (first, second) for f in locus.findings if f.code == "signal_outside"]
     # The sums can be done on a file that was cut at a p-value. It is the verdict that must not rest on them.
     first, second = (checked(replace(locus, unfit=None) if locus.unfit else locus) for locus in (first, second))
     loci = first, second

@@ -44,7 +44,9 @@ def overlap(first: Locus, second: Locus) -> Overlap:
         )
     # Files without alleles give no direction, unless neither has them and both follow the one LD matrix.
     blind = [(locus.variants["effect_allele"] == "").all() for locus in (first, second)]
-    signed = first.trait.signed and second.trait.signed and blind[0] == blind[1]
+    signed = (
+        first.trait.signed and second.trait.signed and (not any(blind) or (all(blind) and bool(first.ld and second.ld)))
+    )
     return Overlap((np.flatnonzero(matched.found), matched.row[matched.found]), matched.sign[matched.found] * signed)
 
 

@@ -1,5 +1,6 @@
 """One answer from all the methods: shared, distinct, or cannot tell."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 from locuslens.core.coloc.hypotheses import SignalPair
 from locuslens.core.coloc.pair import Pair
 from locuslens.core.findings import count
+from locuslens.core.finemap.conditioning import unexplained
 from locuslens.core.locus import Locus
 from locuslens.core.statistics import p_text
 
@@ -64,10 +66,26 @@ def decide(pair: Pair, whole: SignalPair, by_signal: list[SignalPair], objection
     if skipped := [result for result in by_signal if not result.is_comparable]:
         return cannot_tell(lost(skipped[0]))
     if all(result.posterior["H3"] >= CONVINCING for result in comparable or [whole]):
+        if doubts := list(_unfitted(pair) if by_signal else ()):
+            return cannot_tell(*doubts)
         reason = f"H3, two different variants, is {h3:.3f} ({basis})."
         return Verdict("distinct", f"Distinct from {second.trait.label}.", (reason,), best)
     weak = [_no_signal(pair.loci[side]) for side in (0, 1) if best.posterior[f"H{2 - side}"] > 1 - CONVINCING]
     return cannot_tell(f"H4 is {h4:.2f} and H3 is {h3:.2f} ({basis}); a call needs {CONVINCING}.", *weak)
+
+
+def _unfitted(pair: Pair) -> Iterator[str]:
+    """The signals that were fitted may be distinct while one that was not is shared."""
+    fits, rows = (pair.fit(0, "susie"), pair.fit(1, "susie")), pair.overlap.rows
+    for ours, theirs in ((0, 1), (1, 0)):
+        fit, locus = fits[ours], fits[ours].locus
+        their_leads = rows[ours][np.isin(rows[theirs], [found.lead for found in fits[theirs].credible_sets])]
+        left = unexplained(locus, [found.lead for found in fit.credible_sets])[their_leads]
+        if names := locus.names(their_leads[left]):
+            yield (
+                f"{locus.trait.label} is still significant at the other trait's lead, {names[0]}, once its own signals "
+                "are allowed for. That may be a shared signal that was not fitted."
+            )
 
 
 def _no_signal(locus: Locus) -> str:
@@ -83,7 +101,7 @@ def _direction(first: Locus, second: Locus, direction: int) -> tuple[str, ...]:
         f"the risk of {second.trait.label}"
         if second.trait.type == "binary"
         else f"{second.trait.gene} expression"
-        if second.trait.gene
+        if second.trait.gene and "_" not in second.trait.gene  # a peak or a junction is no gene
         else second.trait.label
     )
     return (f"{allele} {'raises' if direction > 0 else 'lowers'} {outcome}.",)

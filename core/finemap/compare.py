@@ -47,11 +47,11 @@ def _sentence(signal: dict[str, CredibleSet], names: list[str], ids: list[str]) 
     lead = max((found.lead for found in signal.values()), key=lambda v: sum(is_first(v, s) for s in signal.values()))
     missing = [name for name in names if name not in signal]
     if not missing:
-        who = f"All {count(len(names), 'method')} find"
+        who = f"All {count(len(names), 'method')} have"
     elif len(missing) < len(signal):
-        who = f"All but {some(missing, 4)} find"
+        who = f"All but {some(missing, 4)} have"
     else:
-        who = f"Only {some(list(signal), 4)} {'finds' if len(signal) == 1 else 'find'}"
+        who = f"Only {some(list(signal), 4)} {'has' if len(signal) == 1 else 'have'}"
     dissent = [name for name, found in signal.items() if not is_first(lead, found)]
     ranking = f"but another variant comes first in {some(dissent, 4)}" if dissent else "and rank that variant first"
-    return f"{who} the signal at {ids[lead]}" + (f", {ranking}." if len(signal) > 1 else ".")
+    return f"{who} a set at {ids[lead]}" + (f", {ranking}." if len(signal) > 1 else ".")

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from locuslens.core.arrays import Floats
+from locuslens.core.arrays import Floats, Mask
 from locuslens.core.checks import checked
+from locuslens.core.cohorts import combine
 from locuslens.core.findings import Finding, Refusal, count, some
-from locuslens.core.finemap.evidence import Evidence, evidence_of
+from locuslens.core.finemap.evidence import Evidence, evidence_of, score_statistics
 from locuslens.core.locus import Locus
-from locuslens.core.statistics import log10p_from_z
+from locuslens.core.region import Region
+from locuslens.core.statistics import GENOME_WIDE_Z, log10p_from_z
 
 COLLINEAR_R2 = 0.9
 
@@ -28,8 +30,40 @@ def conditional_z(evidence: Evidence, given: list[int]) -> tuple[Floats, Floats]
     return np.divide(evidence.z - predicted, np.sqrt(variance), out=np.zeros(len(left)), where=left > 0), left
 
 
+def unexplained(locus: Locus, given: list[int]) -> Mask:
+    """Which variants stay genome-wide significant given these, with the LD taken at its word."""
+    assert locus.ld is not None
+    exact = Evidence(score_statistics(locus), replace(locus.ld, in_sample=True), 0.0, np.empty(0, int), np.empty(0))
+    return (np.abs(conditional_z(exact, [v for v in given if locus.has_ld[v]])[0]) > GENOME_WIDE_Z) & locus.has_ld
+
+
+def narrowed(locus: Locus, window: Region) -> Locus:
+    """The part of the locus in the window, with a finding if a signal outside it casts its shadow in."""
+    part, usable = locus.within(window), checked(locus)
+    if not usable.has_ld.any() or not usable.trait.signed or usable.ld_problem:
+        return part
+    usable = usable.with_ld
+    known, inside = evidence_of(usable), (usable.position >= window.start) & (usable.position <= window.end)
+    shadows = np.abs(known.anchor_effects[:, None] * known.ld.r_or_zero(known.anchors))[:, inside].max(
+        axis=1, initial=0
+    )
+    if not (names := usable.names(known.anchors[~inside[known.anchors] & (shadows > 4)])):
+        return part
+    message = (
+        f"The window leaves out a signal of {locus.trait.label} at {some(names)}, whose tags inside it look causal."
+    )
+    return replace(
+        part, findings=(*part.findings, Finding("signal_outside", "warning", message, names, "Widen the window."))
+    )
+
+
 def condition(locus: Locus, ids: Sequence[str]) -> Locus:
     """The locus with these variants held fixed. It loses them, their close proxies, and variants without LD."""
+    ids = [ids] if isinstance(ids, str) else ids
+    if locus.cohorts:
+        own = (cohort.locus.take(cohort.present) for cohort in locus.cohorts)
+        joint = combine([condition(part, ids) for part in own], locus.trait.name)
+        return replace(joint, trait=locus.trait, findings=(*locus.findings, joint.findings[0]))
     locus = checked(locus)
     if not locus.has_ld.any() or not locus.trait.signed or locus.ld_problem:
         raise Refusal(f"Conditioning needs LD and signed effects, which {locus.trait.label} lacks.")
@@ -57,5 +91,4 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
         trait=replace(locus.trait, sd=locus.sd),
         ld=usable.ld.given(np.array(given)),
         findings=(*locus.findings, Finding("conditioned", "note", message, tuple(ids))),
-        cohorts=(),
     ).take(left > 0)

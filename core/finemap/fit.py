@@ -20,7 +20,7 @@ from locuslens.core.priors.effect_size import EffectPrior
 from locuslens.core.region import Region
 from locuslens.core.statistics import GENOME_WIDE, p_text
 
-_NOTABLE_MISMATCH = 0.005
+_NOTABLE_MISMATCH = 0.001
 
 Infer = Callable[[Locus, Model], Posterior]
 
@@ -47,7 +47,8 @@ class Fit:
 
     @cached_property
     def rejected_sets(self) -> list[CredibleSet]:
-        return [found for found in self._sets if found.rejection]
+        """Less those that span most of the locus, which are no more than the prior."""
+        return [found for found in self._sets if found.rejection and 2 * len(found) < np.isfinite(self.pip).sum()]
 
     @cached_property
     def region(self) -> Region:
@@ -122,7 +123,9 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
         yield Finding("ld_unusable", "warning", locus.ld_problem)
     if fit.model.entry.single_signal:
         return
-    if locus.trait.signed and not locus.cohorts and (known := evidence_of(locus.with_ld)).mismatch > _NOTABLE_MISMATCH:
+    studies = [cohort.locus for cohort in locus.with_ld.cohorts] or [locus.with_ld] * locus.trait.signed
+    if misfits := [known for known in map(evidence_of, studies) if known.mismatch > _NOTABLE_MISMATCH]:
+        known = max(misfits, key=lambda known: known.mismatch)
         message = (
             f"The statistics do not fit the LD: it is only as good as a matching panel of {1 / known.ld_error:,.0f} "
             "people would be. The fit allows for that, so weaker signals may be missed."
@@ -130,7 +133,10 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
         yield Finding("ld_mismatch", "warning", message, remedy="Use LD from the study's own population.")
     if (outside := ~locus.covered).any():
         missed = locus.names(outside & (locus.column("log10p") > GENOME_WIDE))
-        message = f"The LD covers {fit.region}, so {count(int(outside.sum()), 'variant')} beyond it were not fitted."
+        message = (
+            f"The LD covers {fit.region}, so {count(int(outside.sum()), 'variant')} of {locus.trait.name} "
+            "beyond it were not fitted."
+        )
         if missed:
             best = p_text(locus.column("log10p")[outside].max())
             message += f" They include {some(missed)}, with p down to {best}."
@@ -139,8 +145,8 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
     if (guests := locus.covered & ~locus.has_ld).any():
         likely = locus.names(guests & (fit.pip > 0.01))
         message = (
-            f"There is no usable LD for {count(int(guests.sum()), 'variant')}, which can therefore compete for the "
-            f"strongest signal only. Together they hold {fit.pip[guests].sum():.0%} of it"
+            f"There is no usable LD for {count(int(guests.sum()), 'variant')}, which compete on their own evidence "
+            f"alone. Their PIPs sum to {fit.pip[guests].sum():.2f}"
         )
         yield Finding("without_ld", "note", message + (f", led by {some(likely)}." if likely else "."), likely)
     if locus.n is None:

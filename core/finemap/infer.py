@@ -4,15 +4,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices, fingerprint, log_sum, normalise
+from locuslens.core.arrays import Floats, Indices, fingerprint, log_sum
 from locuslens.core.findings import Refusal, look_up
-from locuslens.core.finemap.bayes_factor import single_variant
-from locuslens.core.finemap.evidence import score_statistics
+from locuslens.core.finemap.guests import admit
 from locuslens.core.finemap.methods import METHODS, Method
-from locuslens.core.finemap.model import Posterior, Problem, inclusion
+from locuslens.core.finemap.model import Posterior, Problem
 from locuslens.core.locus import Locus
 from locuslens.core.priors.annotations import FLOOR
-from locuslens.core.priors.effect_size import EffectPrior, Mixture
+from locuslens.core.priors.effect_size import EffectPrior
 
 MAX_CAUSAL = 50
 
@@ -28,8 +27,10 @@ class Model:
 
     def __post_init__(self) -> None:
         look_up(METHODS, self.method, "fine-mapping method")
-        if not 1 <= self.max_causal <= MAX_CAUSAL:
-            raise Refusal(f"The most causal variants allowed must be 1 to {MAX_CAUSAL}; got {self.max_causal}.")
+        if not isinstance(self.max_causal, int | np.integer) or not 1 <= self.max_causal <= MAX_CAUSAL:
+            raise Refusal(
+                f"The most causal variants allowed must be a whole number, 1 to {MAX_CAUSAL}; got {self.max_causal}."
+            )
 
     @property
     def entry(self) -> Method:
@@ -63,7 +64,8 @@ def infer(locus: Locus, model: Model) -> Posterior:
         return method.fit(Problem(locus, log_prior, model.max_causal, model.effect))
     shares = log_prior[locus.has_ld]
     posterior = method.fit(Problem(locus.with_ld, shares - log_sum(shares), model.max_causal, model.effect))
-    return _admit_variants_without_ld(_widen(posterior, np.flatnonzero(locus.has_ld), len(locus)), locus, log_prior)
+    wide = _widen(posterior, np.flatnonzero(locus.has_ld), len(locus))
+    return admit(wide, locus, log_prior, room=model.max_causal > 1)
 
 
 def _widen(posterior: Posterior, fitted: Indices, size: int) -> Posterior:
@@ -80,30 +82,3 @@ def _widen(posterior: Posterior, fitted: Indices, size: int) -> Posterior:
         configurations=np.append(fitted, -1)[posterior.configurations],
         steps=np.append(fitted, -1)[posterior.steps],
     )
-
-
-def _admit_variants_without_ld(posterior: Posterior, locus: Locus, log_prior: Floats) -> Posterior:
-    """A variant's own Bayes factor needs no LD, so it can compete for the lead signal, though for no other."""
-    guests = locus.covered & ~locus.has_ld
-    score = score_statistics(locus)
-    marginal, _ = single_variant(score, Mixture.reaching(score))
-    evidence = np.where(locus.covered, marginal + log_prior, -np.inf)
-    pip = np.where(guests, 0.0, posterior.pip)
-    alpha, log_bf = posterior.alpha.copy(), posterior.log_bf.copy()
-    if not len(alpha):
-        if log_sum(np.where(guests, evidence, -np.inf)) <= 0:
-            return replace(posterior, pip=pip)
-        alone = normalise(evidence)[None]
-        log_bf = np.where(locus.covered, marginal, np.nan)[None]
-        return replace(posterior, pip=np.maximum(pip, alone[0]), alpha=alone, log_bf=log_bf)
-
-    leads = alpha.argmax(axis=1)
-    signal = int(evidence[leads].argmax())
-    lead, before = leads[signal], posterior.alpha[signal]
-    with np.errstate(divide="ignore"):
-        shares = np.where(guests, np.log(before[lead]) + evidence - evidence[lead], np.log(before))
-    alpha[signal] = normalise(np.append(shares, np.log(max(1 - before.sum(), 1e-300))))[:-1]
-    if len(log_bf):
-        log_bf[signal, guests] = log_bf[signal, lead] + marginal[guests] - marginal[lead]
-    pip += (alpha[signal] - before) * (1 - inclusion(np.delete(alpha, signal, axis=0)))
-    return replace(posterior, pip=pip.clip(0, 1), alpha=alpha, log_bf=log_bf)

@@ -89,8 +89,10 @@ class _SingleEffect:
         self._log_prior = problem.log_prior
         self._z = np.array([cohort.z for cohort in self._cohorts])
         self._present = np.array([locus.has_ld for locus in loci], dtype=np.float64)
-        # With a panel, next to no evidence is as likely its error, and such effects take most of the time.
-        self._least_evidence = 0.05 * any(cohort.ld_error for cohort in self._cohorts)
+        # Effects with next to no evidence take most of the time, and only spread the prior over the PIPs. susieR
+        # keeps them, so they are kept where that shows and the model is its own: a small locus with exact LD.
+        as_in_susier = len(loci) == 1 and not self._cohorts[0].ld_error and len(problem.locus) < 2_000
+        self._least_evidence = 0.0 if as_in_susier else 0.05
 
     def given(self, others: list[_Effect], before: _Effect | None) -> _Effect | None:
         """The one effect that best explains what the others leave, or None where no effect fits better."""

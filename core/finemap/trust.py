@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from locuslens.core.findings import count, some
+import numpy as np
+
+from locuslens.core.findings import Refusal, count, some
+from locuslens.core.finemap.conditioning import conditional_z
 from locuslens.core.finemap.evidence import evidence_of
 from locuslens.core.finemap.fit import Fit, Infer, finemap
 from locuslens.core.finemap.infer import infer
@@ -17,6 +20,7 @@ Level = Literal["solid", "fair", "shaky"]
 _LEVELS: tuple[Level, ...] = ("solid", "fair", "shaky")
 _SECOND_OPINIONS = ("susie", "dap", "cojo")
 _TIGHT = 0.7
+_LIKELIEST = 1_000
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ def _from_the_fit(fit: Fit, found: CredibleSet) -> Iterator[Reason]:
     if not fit.posterior.converged:
         yield Reason("shaky", "The fit had not settled when it stopped.")
     for finding in fit.findings:
+        if finding.code == "signal_outside":
+            yield Reason("shaky", finding.message)
         if finding.code in ("long_range_ld", "ld_mismatch"):
             yield Reason("fair", finding.message.split(". ")[0].rstrip(".") + ".")
 
@@ -71,7 +77,7 @@ def _from_the_ld(fit: Fit, found: CredibleSet, infer: Infer) -> Reason:
     leads = closeness(locus, found.variants, [locus.lead]) >= SAME_SIGNAL
     if not leads and not any(closeness(locus, found.variants, [anchor]) >= SAME_SIGNAL for anchor in anchors):
         return Reason("fair", "It would vanish under a stricter allowance for panel error.")
-    if any(set(found.variants) & set(other.variants) for other in finemap(_as_exact(locus), infer=infer).credible_sets):
+    if _members(locus, found) & (_opinion(locus, "susie", infer, exact=True) or set()):
         return Reason("solid", "It stands with or without the correction for panel error.")
     return Reason("fair", "It depends on the correction for panel error: taken as exact, the panel points elsewhere.")
 
@@ -81,16 +87,37 @@ def _from_other_methods(fit: Fit, found: CredibleSet, infer: Infer) -> Reason:
         return Reason("solid", f"It draws on {count(len(fit.locus.cohorts), 'cohort')}, each with its own LD.")
     agree, differ = list[str](), list[str]()
     for name in _SECOND_OPINIONS:
-        if name != fit.model.method:
-            theirs = finemap(fit.locus, name, infer=infer).credible_sets
-            shares = any(set(found.variants) & set(other.variants) for other in theirs)
-            (agree if shares else differ).append(METHODS[name].label)
+        if name != fit.model.method and (theirs := _opinion(fit.locus, name, infer)) is not None:
+            (agree if theirs & _members(fit.locus, found) else differ).append(METHODS[name].label)
     if not differ:
-        return Reason("solid", f"{some(agree)} find it too.")
+        return Reason("solid", f"It is also found by {some(agree)}.")
     return Reason("fair" if agree else "shaky", f"It is not among the sets of {some(differ).replace(' and ', ' or ')}.")
 
 
-@lru_cache(maxsize=8)
-def _as_exact(locus: Locus) -> Locus:
+def _members(locus: Locus, found: CredibleSet) -> set[str]:
+    return {locus.ids[variant] for variant in found.variants}
+
+
+@lru_cache(maxsize=64)
+def _opinion(locus: Locus, method: str, infer: Infer, *, exact: bool = False) -> set[str] | None:
+    """The variants in any of this method's sets, or None where it cannot run."""
     assert locus.ld is not None
-    return replace(locus, ld=replace(locus.ld, in_sample=True), cohorts=())
+    if exact:
+        locus = replace(locus, ld=replace(locus.ld, in_sample=True), cohorts=())
+    try:
+        fit = finemap(_likeliest(locus), method, infer=infer)
+    except Refusal:
+        return None
+    return {name for found in fit.credible_sets for name in _members(fit.locus, found)}
+
+
+@lru_cache(maxsize=4)
+def _likeliest(locus: Locus) -> Locus:
+    """Of a large locus, the variants that are strongest alone or given the anchors: enough for a second opinion."""
+    if len(locus) <= 2 * _LIKELIEST:
+        return locus
+    known = evidence_of(locus.with_ld)
+    left = np.zeros(len(locus))
+    left[locus.has_ld] = conditional_z(known, known.anchors.tolist())[0]
+    sizes = np.abs([locus.z * locus.covered, left])
+    return locus.take(np.asarray((sizes > np.sort(sizes)[:, [-_LIKELIEST]]).any(axis=0)))

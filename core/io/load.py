@@ -54,10 +54,11 @@ def load_locus(
     trait, findings = replace(statistics.trait, type=type or statistics.trait.type, sd=sd), statistics.findings
     # A quantitative trait's prior scales with its SD, which suits any trait, but only if the SD can be estimated.
     unscaled = variants["se"].notna().any() and (variants["n"] * variants["maf"]).isna().all()
+    unscaled &= statistics.variants["n"].isna().all()
     if unscaled and not (type or sd or trait.gene or trait.type == "binary"):
         trait = replace(trait, type="binary")
         message = f"{trait.name} does not say what kind of trait it is, so its effects are taken as log odds ratios."
-        findings += (Finding("type_assumed", "note", message, remedy="If they are not, give --type quantitative."),)
+        findings += (Finding("type_assumed", "note", message, remedy="If they are not, give its type."),)
     if variants["n"].isna().all() and (n := sample_size_from_t(variants)):
         variants = variants.assign(n=float(n))
         message = f"{trait.name} gives no sample size. Its t statistics and p-values imply about {n:,}, which was used."

@@ -127,6 +127,11 @@ def _interpret(text: pd.DataFrame, titles: dict[str, str], constants: dict[str, 
         signed_z = (beta / se).fillna(number["z"])
         size = pd.Series(z_from_log10p(log10p.to_numpy()), index=text.index)
         z = signed_z.fillna(size * np.sign(beta.fillna(1)))
+        if (underflowed := (number["p"] == 0) & z.isna()).any():
+            raise Refusal(
+                f"line {text.index[underflowed][0]} has a p of 0, and nothing else gives the strength of what must be "
+                "a top variant. Add a column of standard errors, z or −log10 p."
+            )
         se = se.fillna((beta / z).where(beta != 0)).replace(np.inf, np.nan)
     table = variant_table(
         {

@@ -49,6 +49,11 @@ class Track(_Stretches):
     table: pd.DataFrame
     about = "Favours variants inside this track's intervals."
 
+    def score(self, locus: Locus) -> Floats:
+        if not (self.table["chromosome"] == locus.region.chromosome).any():
+            raise Refusal(f"{self.label} has no interval on the chromosome of {locus.trait.label} ({locus.region}).")
+        return super().score(locus)
+
     def intervals(self, locus: Locus) -> Indices:
         region, table = locus.region, self.table
         near = (table["chromosome"] == region.chromosome) & (table["end"] >= region.start)

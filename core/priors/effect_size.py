@@ -59,7 +59,7 @@ class EffectPrior:
         if self.sd is None and variance.max() < 0.05 and abs(locus.z[locus.lead]) > 5:
             raise Refusal(
                 f"The effects of {locus.trait.label} are far too large to be log odds ratios or trait SDs. "
-                "Give --type quantitative and the trait's SD with --sd."
+                "Give its type as quantitative, and its SD (--type and --sd; --type2 and --sd2 for a second trait)."
             )
         if self.shape != "laplace":
             return Mixture(variance[None], np.zeros(1))

@@ -57,7 +57,7 @@ def hypotheses_card(result: SignalPair) -> Component:
 
 
 def grid_card(scene: Scene, coloc: Colocalization) -> Component:
-    title = "Signal by signal"
+    title = "H4, signal by signal"
     about = "coloc on SuSiE's 95% credible sets. Each cell is H4, the probability that the two signals share a variant."
     if "susie" not in coloc.by_method:
         return card(title, html.P("This needs LD and signed effects for both traits.", className="muted"), about=about)
@@ -73,7 +73,9 @@ def grid_card(scene: Scene, coloc: Colocalization) -> Component:
         name = button(f"Signal {number}", {"index": first.locus.ids[found.lead]})
         cells = [_cell(result) for result in coloc.by_method["susie"][start : start + width]]
         rows.append(html.Tr([html.Th(name, style={"borderLeft": f"3px solid {signal_colour(number)}"}), *cells]))
-    caption = html.P(f"Columns: signals of {second.locus.trait.label}.", className="muted")
+    caption = html.P(
+        f"Columns: signals of {second.locus.trait.label}. Blue: shared. Orange: distinct.", className="muted"
+    )
     return card(
         title, html.Table([html.Thead(html.Tr(head)), html.Tbody(rows)], className="grid"), caption, about=about
     )

@@ -103,7 +103,7 @@ def sets_by_limit(sets: Mapping[int, Mapping[int, CredibleSet] | str], theme: Th
         xaxis=axis(
             theme, "Max causal variants", dtick=1, range=[0.4, len(sets) + 0.6], fixedrange=True, showgrid=False
         ),
-        yaxis=axis(theme, "Credible sets", dtick=1, range=[0, tallest + 0.1], fixedrange=True),
+        yaxis=axis(theme, "Credible sets, and their sizes", dtick=1, range=[0, tallest + 0.1], fixedrange=True),
         annotations=[
             note(why, limit, 0.5, theme.muted, yref="paper", textangle=-90)
             for limit, why in sets.items()

@@ -14,12 +14,12 @@ from locuslens.dashboard.figures.stack import Frame, Panel
 from locuslens.dashboard.figures.style import axis, note, plain, signal_colour, signal_symbol
 
 _VISIBLE_PIP = 0.005
-_TRACK_PIXELS = 21
+_TRACK_PIXELS = 23
 
 
 def pips(fit: Fit, signals: Mapping[int, CredibleSet], flat: Fit | None, index: int, frame: Frame) -> Panel:
     theme, locus = frame.screen.theme, fit.locus
-    panel = Panel(axis(theme, "PIP", range=[-0.06, 1.22], tickvals=[0, 0.5, 1]), share=2)
+    panel = Panel(axis(theme, "PIP", range=[-0.1, 1.24], tickvals=[0, 0.5, 1]), share=2)
     pip, hover = np.nan_to_num(fit.pip), "PIP = %{y:.3f}"
 
     def add(heights: Floats, rows: Indices, marker: dict[str, object], text: str) -> None:

@@ -11,7 +11,7 @@ from locuslens.dashboard.figures.style import Figure, Screen, Trace, axis, base_
 
 MARGIN = {"l": 62, "r": 22, "t": 34, "b": 44}
 _GAP = 16
-_LEAST_FLEXIBLE = 280
+_LEAST_FLEXIBLE = 220
 # SVG is crisper and needs no graphics card, but redraws slowly past this many points.
 _MOST_SVG_POINTS = 3_000
 

@@ -65,7 +65,7 @@ def control_states(scene: Scene) -> dict[str, Any]:
     view = scene.view
     single = METHODS[scene.method].single_signal and view.tab == "finemap"
     return {
-        "shown-max_causal": {"children": "1 in ABF" if single else str(view.max_causal)},
+        "shown-max_causal": {"children": "ABF: always 1" if single else str(view.max_causal)},
         "shown-coverage": {"children": f"{view.coverage}%"},
         "control-effect_sd": {"hidden": view.effect not in ("normal", "laplace")},
         "method-about": {"children": METHODS[scene.method].about},

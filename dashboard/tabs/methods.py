@@ -47,7 +47,7 @@ def methods_tab(scene: Scene, screen: Screen) -> Content:
     ]
     side = [
         cards.card("Where they agree", *map(html.P, agreement(done)), class_name="agreement"),
-        cards.card("Credible sets", html.Table(html.Tbody(rows), className="facts"), about="The size of each set."),
+        cards.card("Variants in each credible set", html.Table(html.Tbody(rows), className="facts")),
     ]
     below = [
         cards.figure_card(

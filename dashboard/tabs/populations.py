@@ -45,7 +45,9 @@ def populations_tab(scene: Scene, screen: Screen) -> Content:
         ("Random effects", row["random_beta"], row["random_se"]),
     ]
     allele = locus.variants["effect_allele"].iloc[index][:8]
-    unit = ("Log odds ratio" if locus.trait.type == "binary" else "Effect") + (f" of {plain(allele)}" if allele else "")
+    unit = ("Log odds ratio" if locus.trait.type == "binary" else "Effect") + (
+        f", allele {plain(allele)}" if allele else ""
+    )
     about = "The index variant's effect in each cohort, with 95% intervals. Click any variant to see its own."
     side = [
         cards.figure_card(locus.ids[index], forest(own, pooled, unit, screen.theme), about, "short"),

@@ -209,7 +209,7 @@ def test_the_methods_tab_fills_in(visitor, address):
             finemap(disease, name, max_causal=2 if name == "caviar" else 4).pip[rows], abs=1e-4
         )
     assert len(columns) == 8
-    assert visitor.text(".agreement p")[0].startswith("All 8 methods find")
+    assert visitor.text(".agreement p")[0].startswith("All 8 methods have")
 
 
 def test_conditioning_on_the_index_variant_and_releasing_it(visitor, address):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from locuslens.core import LD, Locus, Refusal, combine, finemap, heterogeneity, load_locus
+from locuslens.core import LD, Locus, Refusal, combine, condition, finemap, heterogeneity, load_locus
 from locuslens.core.dataset import samples
 from locuslens.core.finemap.methods import METHODS
 from locuslens.core.io.sumstats import read_cohort_names
@@ -46,7 +46,7 @@ def test_pooled_ld_is_that_of_the_combined_statistics():
     for second in (LD.from_genotypes(genotypes[1]), LD.from_matrix(matrices[1], panel_size=50)):
         pooled = LD.pooled([LD.from_genotypes(genotypes[0]), second], weights)
         assert pooled.r(slice(None)) == pytest.approx(0.36 * matrices[0] + 0.64 * matrices[1], abs=1e-6)
-        assert pooled.panel_size == 93
+        assert pooled.panel_size == 50
 
 
 def test_heterogeneity_by_hand():
@@ -75,3 +75,12 @@ def test_real_lcl_cohorts_give_the_published_meta_analysis(shared):
 def test_ld_for_only_some_cohorts_is_refused():
     with pytest.raises(Refusal, match="every cohort"):
         combine([base(), Locus.from_arrays(z=peak(100), se=0.02)])
+
+
+def test_conditioning_keeps_the_cohorts():
+    locus = combine([base(peak(31, 12) + sign * peak(151), name=str(sign)) for sign in (1, -1)])
+    assert sets_of(finemap(condition(locus, ["s31"]))) == [{"s151"}]
+
+
+def test_a_cohort_with_the_wrong_ld_is_reported():
+    assert "ld_mismatch" in codes(finemap(combine([base(25 * 0.8 ** np.abs(ROWS - 99)), base()])))

@@ -33,7 +33,7 @@ def test_every_true_variant_has_its_own_set_and_the_disease_is_labelled(name):
         ("SYNGR1", "TAB1", 10, "cannot_tell"),
         ("CSF2RB", "CSF2RB", 10, "distinct"),
         ("TYMP", "ARSA", 10, "shared"),
-        ("TYMP", "ARSA", 1, "distinct"),
+        ("TYMP", "ARSA", 1, "cannot_tell"),
         ("MAPK1", "UBE2L3", 10, "cannot_tell"),
     ],
 )

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from locuslens.core import ColocPriors, Locus, Refusal, colocalize
+from locuslens.core.finemap.conditioning import narrowed
+from locuslens.core.region import Region
 from tests.helpers import ROWS, base, codes, peak
 
 
@@ -70,3 +72,23 @@ def test_a_prior_on_one_variant_favours_sharing_there():
 def test_traits_in_different_places_are_refused():
     with pytest.raises(Refusal, match="share no variant"):
         colocalize(base(), Locus.from_arrays(z=peak(100), se=0.02, chromosome="2", position=ROWS + 1))
+
+
+def test_a_shared_signal_that_was_not_fitted_is_not_called_distinct():
+    hidden = colocalize(base(peak(31, 45) + peak(171, 8)), other(peak(171, 12))).verdict
+    limited = colocalize(base(peak(31, 12) + peak(151, 9)), other(peak(151, 12)), max_causal=1).verdict
+    assert (hidden.call, limited.call) == ("cannot_tell", "cannot_tell")
+    assert "s171" in hidden.reasons[0]
+
+
+def test_a_window_that_cuts_a_signal_off_gives_no_verdict():
+    window = Region("1", 1_110_000, 1_199_000)
+    first, second = (narrowed(locus, window) for locus in (base(peak(100, 15)), other(peak(105, 15))))
+    coloc = colocalize(first, second)
+    assert coloc.results[0].posterior["H4"] > 0.99
+    assert coloc.verdict.call == "cannot_tell"
+
+
+def test_no_direction_is_claimed_without_alleles_or_ld():
+    bare = Locus.from_arrays(z=peak(100), se=0.02)
+    assert colocalize(bare, bare).verdict.deciding.direction == 0

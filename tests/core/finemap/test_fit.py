@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from locuslens.core import LD, EffectPrior, Locus, Refusal, finemap
+from locuslens.core import LD, EffectPrior, Locus, Refusal, assess, finemap
 from locuslens.core.finemap.methods import METHODS
 from tests.helpers import ROWS, R, base, codes, peak, sets_of
 
@@ -154,3 +154,21 @@ def test_without_ld_only_abf_runs():
     assert finemap(locus, "abf").credible_sets[0].lead == 99
     with pytest.raises(Refusal, match="needs LD"):
         finemap(locus)
+
+
+def test_a_second_signal_keeps_its_causal_variant_without_ld():
+    first, second = sets_of(finemap(base(peak(31, 20) + peak(151, 15), without(151))))
+    assert first == {"s31"}
+    assert "s151" in second
+
+
+def test_a_rare_variant_without_ld_does_not_erase_a_common_signal():
+    rare = ROWS == 20
+    z, frequency = np.where(rare, 12, peak(100, 9)), np.where(rare, 0.01, 0.3)
+    fit = finemap(Locus.from_arrays(z=z, n=20_000, frequency=frequency, ld=LD.from_matrix(without(21))))
+    assert [found.lead for found in fit.credible_sets] == [20, 99]
+
+
+def test_z_scores_alone_are_enough_for_susie_and_its_trust():
+    fit = finemap(Locus.from_arrays(z=peak(100), ld=LD.from_matrix(R)))
+    assert assess(fit, fit.credible_sets[0]).level == "solid"

@@ -222,6 +222,6 @@ def test_the_mhc_is_named():
 def test_agreement_names_who_differs():
     locus = base(peak(30, 12) + peak(170))
     assert agreement({name: finemap(locus, name) for name in ("susie", "abf", "dap")}) == [
-        "All 3 methods find the signal at s30, and rank that variant first.",
-        "All but abf find the signal at s170, and rank that variant first.",
+        "All 3 methods have a set at s30, and rank that variant first.",
+        "All but abf have a set at s170, and rank that variant first.",
     ]

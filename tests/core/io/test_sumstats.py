@@ -95,6 +95,7 @@ def test_a_file_of_several_genes_needs_a_choice(read):
         ("BETA SE\n1 1\n", "names or places"),
         ("SNP Z\n", "no rows"),
         ("SNP Z\na 1\nb oops\n", "line 3 has 'oops' for Z"),
+        ("SNP BETA P\na 1 0\nb 1 0.5\n", "line 2 has a p of 0"),
         ("SNP P\na 7.3\n", "line 2 has '7.3' for P"),
         ("SNP BETA SE\na 1 -1\n", "line 2 has '-1' for SE"),
         ("CHR BP Z\n1 3.95E+07 1\n", "line 2 has '3.95E\\+07' for BP"),

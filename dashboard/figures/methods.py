@@ -59,7 +59,7 @@ def pip_heat_map(fits: Mapping[str, Fit | str], signal_of: Mapping[int, int], in
         ]
         + [
             note(
-                "<b>PIP</b> of each variant",
+                "<b>PIPs</b>, with each<br>variant's signal (●)",
                 0,
                 1,
                 theme.muted,

@@ -128,7 +128,7 @@ def _decision_card(scene: Scene) -> Component:
         for variant in ids
     ]
     about = "Click a variant in any plot or list, then overrule the checks. The locus is refitted at once."
-    return cards.card(name, html.Div([*actions, *undo], className="offers"), about=about)
+    return cards.card(f"Overrule {name}", html.Div([*actions, *undo], className="offers"), about=about)
 
 
 def _variants_card(finding: Finding) -> Component:

@@ -18,7 +18,7 @@ import numpy as np
 from benchmarks.reference.simulated_loci import simulate
 from locuslens.core import LD, EffectPrior, Locus, finemap
 
-SEEDS = range(2000, 2005)
+FIRST_SEED = 2000
 SUSIER = """
 z <- scan("z.txt", quiet = TRUE); R <- matrix(readBin("r.bin", "double", length(z)^2), length(z))
 library(susieR); cat(system.time(suppressMessages(susie_rss(z, R, n = {n})))[["elapsed"]])
@@ -96,24 +96,24 @@ def search_times(seed, folder):
 
 
 TASKS = {
-    "SuSiE, 5,000 variants": susie_times,
-    "Exact, 200 variants, 3 causal": enumeration_times,
-    "Search, 1,000 variants": search_times,
+    "SuSiE, 5,000 variants": (susie_times, 5),
+    "Exact, 200 variants, 3 causal": (enumeration_times, 5),
+    "Search, 1,000 variants": (search_times, 20),
 }
 
 
 def main():
     print("| Task | Program | Median (ms) | Range (ms) | Fastest peer ÷ this: median (range) |\n|---|---|--:|--:|--:|")
-    for task, measure in TASKS.items():
+    for task, (measure, loci) in TASKS.items():
         with tempfile.TemporaryDirectory() as folder:
-            runs = [measure(seed, Path(folder)) for seed in SEEDS]
+            runs = [measure(seed, Path(folder)) for seed in range(FIRST_SEED, FIRST_SEED + loci)]
         times = {name: 1000 * np.array([one[name] for one in runs]) for name in runs[0]}
         peers = [values for name, values in times.items() if not name.startswith("ours")]
         for name, values in times.items():
             ratio = ""
             if peers and name.startswith("ours"):
                 ratios = np.min(peers, axis=0) / values
-                ratio = f"{np.median(ratios):.0f} ({ratios.min():.0f}–{ratios.max():.0f})"
+                ratio = f"{np.median(ratios):.3g} ({ratios.min():.3g}–{ratios.max():.3g})"
             spread = f"{values.min():,.0f}–{values.max():,.0f}"
             print(f"| {task} | {name} | {np.median(values):,.0f} | {spread} | {ratio} |", flush=True)
 

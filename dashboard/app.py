@@ -1,12 +1,13 @@
 """The Dash app. The browser sends its URL's query and the room it has; the server keeps nothing per visitor."""
 
+import logging
 from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
 import dash_mantine_components as dmc
 import flask
-from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html, no_update
+from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
 from locuslens.core import Cache, Refusal
@@ -27,6 +28,7 @@ def create_app(datasets: Mapping[str, Dataset], cache: Cache) -> Dash:
         update_title="",
         assets_folder=str(files("locuslens.assets") / "app.css").removesuffix("app.css"),
         suppress_callback_exceptions=True,
+        on_error=_show_failure,
     )
     app.index_string = app.index_string.replace("{%favicon%}", '<link rel="icon" href="assets/logo.svg">')
     app.index_string = app.index_string.replace("<html>", '<html lang="en">')
@@ -85,6 +87,13 @@ def create_app(datasets: Mapping[str, Dataset], cache: Cache) -> Dash:
             ClientsideFunction("locuslens", function), *inputs, prevent_initial_call=function != "start"
         )
     return app
+
+
+def _show_failure(error: Exception) -> None:
+    """Otherwise the last good answer would stay up, under settings that it does not belong to."""
+    logging.getLogger(__name__).error("Could not answer a request", exc_info=error)
+    cause = str(error) if isinstance(error, Refusal) else "The terminal that runs LocusLens has the details."
+    set_props("summary", {"children": [html.H1("This view could not be drawn."), html.P(cause)]})
 
 
 def _shell() -> Component:

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
+
+# On Python 3.11, the one in functools takes a lock that all instances share, so one slow fit would hold up everyone.
+from werkzeug.utils import cached_property
 
 from locuslens.core import (
     Cache,

@@ -67,8 +67,9 @@ def read_sumstats(
             if "gene" in text:
                 genes |= dict.fromkeys(words(text["gene"]).unique())
                 text = text[words(text["gene"]) == gene] if gene else text
-            part = _interpret(text, titles, constants).set_axis(pd.RangeIndex(rows, rows + len(text)))
-            rows += len(text)
+            row_numbers = pd.Series(range(rows, rows := rows + len(text)), index=text.index)
+            text = text if region is None else text[_might_lie_in(text, region)]
+            part = _interpret(text, titles, constants).set_axis(pd.Index(row_numbers[text.index]))
             parts.append(part if region is None else _within(part, region))
         genes.pop("", None)
         if genes and (gene not in genes if gene else len(genes) > 1):
@@ -174,6 +175,13 @@ def _log10p(p: "pd.Series[float]", text: "pd.Series[str]") -> "pd.Series[float]"
     parts = text[p < 1e-300].str.extract(r"^([\d.,]+)[eE](-\d+)$").fillna("").astype(str)
     log10p[p < 1e-300] = -np.log10(numbers(parts[0], "p")) - numbers(parts[1], "p")
     return log10p.where(np.isfinite(log10p))
+
+
+def _might_lie_in(text: pd.DataFrame, region: Region) -> "pd.Series[bool]":
+    """A quick first cut, so that of a whole genome only the region's rows are interpreted."""
+    written = text["position"] if "position" in text else pd.Series("", index=text.index, dtype=str)
+    plain = written.str.fullmatch("[0-9]{1,10}")
+    return ~plain | written.where(plain, "0").astype("int64[pyarrow]").between(region.start, region.end).astype(bool)
 
 
 def _within(table: pd.DataFrame, region: Region) -> pd.DataFrame:

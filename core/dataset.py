@@ -8,6 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from locuslens.core.cohorts import combine
 from locuslens.core.findings import Finding, Refusal
 from locuslens.core.io.load import load_locus
@@ -25,10 +27,12 @@ FIRST_SAMPLE = "SYNGR1"
 class TraitEntry:
     label: str
     load: Callable[[], Locus]
+    outside_pips: "pd.Series[float] | None" = None
+    """Another program's result for this trait, by variant id."""
 
     @classmethod
-    def of(cls, locus: Locus) -> "TraitEntry":
-        return cls(locus.trait.label, lambda: locus)
+    def of(cls, locus: Locus, outside_pips: "pd.Series[float] | None" = None) -> "TraitEntry":
+        return cls(locus.trait.label, lambda: locus, outside_pips)
 
 
 @dataclass(frozen=True, eq=False)

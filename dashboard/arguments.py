@@ -116,10 +116,12 @@ def _trait_options(parser: argparse.ArgumentParser, suffix: str, title: str) -> 
     group.add_argument(f"--n{suffix}", type=number, metavar="N", help="sample size")
     group.add_argument(f"--type{suffix}", choices=("binary", "quantitative"))
     group.add_argument(f"--sd{suffix}", type=float, metavar="SD", help="of a quantitative trait; else estimated, or 1")
+    group.add_argument(f"--chain{suffix}", type=Path, metavar="FILE", help="lift it to the panel's build")
     _file_options(group, suffix)
     if not suffix:
         about = "another population's statistics, then its LD and sample size if need be; may repeat"
         group.add_argument("--cohort", action="append", nargs="+", default=[], metavar=("FILE", "PANEL"), help=about)
+        group.add_argument("--pips", type=Path, metavar="FILE", help="another program's PIPs, to show beside ours")
         group.add_argument("--by-cohort", action="store_true", help="fit the file's NAME_beta columns as cohorts")
     if suffix == "2":
         group.add_argument("--ld2", type=Path, metavar="PANEL", help="its own LD, if not --ld")

@@ -35,7 +35,7 @@ from locuslens.core.finemap.methods import usual_method
 from locuslens.core.finemap.trust import Trust
 from locuslens.core.io.export import as_gwas_ssf, fit_table, tsv
 from locuslens.core.io.sumstats import read_cohort_names, read_sumstats
-from locuslens.core.io.tracks import read_bed, read_weights
+from locuslens.core.io.tracks import read_bed, read_pips, read_weights
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
 from locuslens.dashboard.arguments import number, parse
 
@@ -79,6 +79,8 @@ def run_finemap(arguments: argparse.Namespace) -> None:
         )
         trust = [assess(fit, found, cache.infer) for found in fit.credible_sets]
     table = fit_table(fit)
+    if arguments.pips:
+        table["your_pip"] = table["id"].map(read_pips(arguments.pips, locus))
     table = (table.join(heterogeneity(locus)) if locus.cohorts else table).dropna(subset="pip")
     if arguments.json:
         _print_json({"method": method, "variants": _records(table)} | _fit_summary(fit, trust), fit.findings)
@@ -138,7 +140,7 @@ COMMANDS = {"read": run_read, "finemap": run_finemap, "coloc": run_coloc, "serve
 def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:
     given = vars(arguments)
     options = {name: given[name] for name in ("in_sample", "panel_size", "samples", "region", "build")}
-    options |= {name: given[f"{name}{suffix}"] for name in ("gene", "n", "type", "sd")}
+    options |= {name: given[f"{name}{suffix}"] for name in ("gene", "n", "type", "sd", "chain")}
     options["columns"] = dict(given[f"column{suffix}"])
     options["ld"] = given.get(f"ld{suffix}") or arguments.ld
     if suffix or not (arguments.cohort or arguments.by_cohort):
@@ -166,9 +168,10 @@ def _own_dataset(arguments: argparse.Namespace) -> Dataset:
     loci = [_load(arguments, arguments.file), *(_load(arguments, path, "2") for path in arguments.compare)]
     annotations: list[Annotation] = [read_bed(path) for path in arguments.track]
     annotations += [read_weights(arguments.weights)] if arguments.weights else []
+    pips = read_pips(arguments.pips, loci[0]) if arguments.pips else None
     return Dataset(
         title="Your files",
-        traits={f"trait{k}": TraitEntry.of(locus) for k, locus in enumerate(loci, 1)},
+        traits={f"trait{k}": TraitEntry.of(locus, pips if k == 1 else None) for k, locus in enumerate(loci, 1)},
         annotations={f"file{k}": annotation for k, annotation in enumerate(annotations, 1)},
     )
 

@@ -139,6 +139,11 @@ class Scene:
         return self.finemap(self.locus, flat=True) if self.folds else None
 
     @cached_property
+    def outside_pips(self) -> Floats | None:
+        given = self.dataset.traits[self.view.trait].outside_pips
+        return None if given is None else given.reindex(self.locus.ids).to_numpy()
+
+    @cached_property
     def coloc(self) -> Colocalization | None:
         if self.other is None:
             return None

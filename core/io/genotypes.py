@@ -102,7 +102,7 @@ def unmatched(panel: pd.DataFrame, statistics: pd.DataFrame) -> str:
 
     return (
         f"its variants ({span(panel)}) do not match those of the statistics ({span(statistics)}). "
-        "Check that both cover the same region in the same genome build, GRCh37 or GRCh38."
+        "Check that both cover the same region in the same genome build, GRCh37 or GRCh38, or give --chain."
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from locuslens.core.arrays import Indices
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.harmonise import Match, match
+from locuslens.core.io.chain import lifted
 from locuslens.core.io.consistency import cut_at_a_p_value, sample_size_from_t
 from locuslens.core.io.genotypes import unmatched
 from locuslens.core.io.panel import Panel, read_panel
@@ -32,6 +33,7 @@ def load_locus(
     cohort: str | None = None,
     columns: Mapping[str, str] | None = None,
     samples: str | Path | None = None,
+    chain: str | Path | None = None,
     n: float | None = None,
     type: TraitType | None = None,
     sd: float | None = None,
@@ -64,9 +66,10 @@ def load_locus(
         message = f"{trait.name} gives no sample size. Its t statistics and p-values imply about {n:,}, which was used."
         findings += (Finding("sample_size_estimated", "note", message),)
     locus = Locus(variants, trait, findings=findings, build=build or statistics.build, unfit=cut_at_a_p_value(variants))
+    locus = locus if chain is None else lifted(locus, chain)
     if ld is None:
         return locus
-    panel = read_panel(ld, variants, in_sample=in_sample, size=panel_size, samples=samples)
+    panel = read_panel(ld, locus.variants, in_sample=in_sample, size=panel_size, samples=samples)
     with reading(panel.path):
         return _by_order(locus, panel, statistics) if panel.variants is None else _by_identity(locus, panel)
 

@@ -2,17 +2,20 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from locuslens.core.findings import Refusal
+from locuslens.core.harmonise import match
 from locuslens.core.io.table import SPACES, column_key, find_layout, numbers, open_text, reading, split, words
-from locuslens.core.locus import variant_table
+from locuslens.core.locus import Locus, variant_table
 from locuslens.core.priors.annotations import GivenWeights, Track
 from locuslens.core.region import chromosome_name
 
-_WEIGHT_COLUMNS = {
-    "weight": ("weight", "weights", "priorweight", "prior", "snpvar", "ems", "score"),
-    "id": ("variantid", "rsid", "snp", "id", "variant"),
+_WEIGHTS = ("weight", "weights", "priorweight", "prior", "snpvar", "ems", "score")
+_PIPS = ("pip", "prob", "posteriorprob", "causalpostprob", "snppp", "variableprob")
+_VARIANT_COLUMNS = {
+    "id": ("variantid", "rsid", "snp", "id", "variant", "snpid"),
     "chromosome": ("chromosome", "chrom", "chr"),
     "position": ("basepairlocation", "position", "pos", "bp"),
 }
@@ -48,28 +51,41 @@ def _bed_fields(line: str) -> list[str]:
 
 def read_weights(path: str | Path) -> GivenWeights:
     """A table with a `weight` column, and variant ids or positions."""
-    path = Path(path)
+    return GivenWeights(Path(path).name, _read_values(Path(path), _WEIGHTS, np.finfo(float).max))
+
+
+def read_pips(path: str | Path, locus: Locus) -> "pd.Series[float]":
+    """Another program's PIPs, by the ids of the locus's variants. It has none for those that the file lacks."""
+    table = _read_values(Path(path), _PIPS, 1)
+    matched = match(locus.variants, table)
+    if not matched.found.any():
+        raise Refusal(f"{path}: none of its variants, by id or by position, is in {locus.trait.label}.")
+    return pd.Series(table["value"].to_numpy()[matched.row], index=locus.ids, name=Path(path).name)[matched.found]
+
+
+def _read_values(path: Path, names: tuple[str, ...], largest: float) -> pd.DataFrame:
+    """A variant table with one more column, `value`."""
+
+    def columns_of(fields: list[str]) -> dict[str, int]:
+        keys = [column_key(field) for field in fields]
+        found = {meaning: [keys.index(n) for n in known if n in keys] for meaning, known in wanted.items()}
+        return {meaning: places[0] for meaning, places in found.items() if places}
+
+    wanted, what = _VARIANT_COLUMNS | {"value": names}, names[0]
     with reading(path):
-        layout = find_layout(path, lambda fields: len(_weight_columns(fields)))
-        columns = _weight_columns(layout.fields)
+        layout = find_layout(path, lambda fields: len(columns_of(fields)))
+        columns = columns_of(layout.fields)
         placed = {"chromosome", "position"} <= columns.keys()
-        if "weight" not in columns or not (placed or "id" in columns):
-            raise Refusal("it needs a column named weight, and one named variant_id or both chromosome and position.")
+        if "value" not in columns or not (placed or "id" in columns):
+            raise Refusal(f"it needs a column named {what}, and one named variant_id or both chromosome and position.")
         rows = layout.rows()
-        weight = numbers(rows[columns["weight"]], "the weight")
-        if (wrong := (weight < 0) | (weight == float("inf"))).any():
-            raise Refusal(f"line {wrong.idxmax()} has a weight of {weight[wrong].iloc[0]:g}; weights are 0 or more.")
-        if not (weight > 0).any():
-            raise Refusal("no weight is above 0.")
+        value = numbers(rows[columns["value"]], f"the {what}")
+        if (wrong := (value < 0) | (value > largest)).any():
+            raise Refusal(f"line {wrong.idxmax()} has a {what} of {value[wrong].iloc[0]:g}, which cannot be right.")
+        if not (value > 0).any():
+            raise Refusal(f"no {what} is above 0.")
         known = {"id": words(rows[columns["id"]])} if "id" in columns else {}
         if placed:
             known["chromosome"] = rows[columns["chromosome"]].map(chromosome_name)
-        position = numbers(rows[columns["position"]], "the position", whole=True) if placed else float("nan")
-        table = variant_table({**known, "position": position}).assign(weight=weight).dropna(subset="weight")
-    return GivenWeights(path.name, table)
-
-
-def _weight_columns(fields: list[str]) -> dict[str, int]:
-    keys = [column_key(field) for field in fields]
-    found = {meaning: [keys.index(n) for n in names if n in keys] for meaning, names in _WEIGHT_COLUMNS.items()}
-    return {meaning: places[0] for meaning, places in found.items() if places}
+        position = numbers(rows[columns["position"]], "the position", whole=True) if placed else np.nan
+        return variant_table({**known, "position": position}, rows.index).assign(value=value).dropna(subset="value")

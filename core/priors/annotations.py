@@ -71,7 +71,7 @@ class GivenWeights(Annotation):
         matched = match(locus.variants, self.table)
         if not matched.found.any():
             raise Refusal(f"{self.label}: none of its variants, by id or by position, is in {locus.trait.label}.")
-        weights = self.table["weight"].to_numpy()[matched.row]
+        weights = self.table["value"].to_numpy()[matched.row]
         weights = np.where(matched.found, weights, np.median(weights[matched.found]))
         log_weights: Floats = np.log(np.maximum(weights, max(FLOOR * weights.max(), 1e-300)))
         return log_weights

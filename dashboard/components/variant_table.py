@@ -41,6 +41,7 @@ COLUMNS = {
     "neg_log_10_p_value": Column("p", "The variant's own p-value.", p_text, largest_first=True),
     "r2": Column("r²", "LD with the index variant.", "{:.2f}".format, largest_first=True),
     "prior": Column("Prior", "Prior weight, as a multiple of the average.", "×{:.2f}".format, largest_first=True),
+    "your_pip": Column("Your PIP", "From the file given with --pips.", probability, largest_first=True),
     "flat_pip": Column("Flat PIP", "The PIP without the priors.", probability, largest_first=True),
     "pip": Column(
         "PIP", "Posterior inclusion probability: the chance that it is causal.", probability, largest_first=True
@@ -53,6 +54,8 @@ def variant_rows(scene: Scene) -> pd.DataFrame:
     """Every variant that passes the filter, in the chosen order."""
     numbers = {variant: number for number, found in reversed(scene.signals.items()) for variant in found.variants}
     table = fit_table(scene.fit).assign(credible_set=pd.Series(numbers, dtype="Int64"), r2=scene.r2)
+    if scene.outside_pips is not None:
+        table = table.assign(your_pip=scene.outside_pips)
     if scene.flat_fit:
         table = table.assign(prior=scene.fit.model.weights, flat_pip=scene.flat_fit.pip)
     if text := scene.view.find.strip().lower():

@@ -11,7 +11,7 @@ from locuslens.core.priors.annotations import Annotation
 from locuslens.dashboard.figures.association import points, thin
 from locuslens.dashboard.figures.genes import blocks, segments
 from locuslens.dashboard.figures.stack import Frame, Panel
-from locuslens.dashboard.figures.style import axis, note, plain, signal_colour, signal_symbol
+from locuslens.dashboard.figures.style import Trace, axis, note, plain, signal_colour, signal_symbol
 
 _VISIBLE_PIP = 0.005
 _TRACK_PIXELS = 23
@@ -56,6 +56,13 @@ def pips(fit: Fit, signals: Mapping[int, CredibleSet], flat: Fit | None, index: 
         ring = {"symbol": "diamond-open", "size": 15, "color": theme.index, "line": {"width": 1.5}}
         add(pip, np.array([index]), ring, f"{hover}<br>index variant")
     return panel
+
+
+def outside(locus: Locus, pip: Floats, frame: Frame) -> Trace:
+    """Another program's PIPs, to lay over ours."""
+    marker = {"symbol": "x-thin-open", "size": 8, "color": frame.screen.theme.text}
+    trace = points(locus.position, pip, locus.ids, np.flatnonzero(pip > _VISIBLE_PIP), marker, "your PIP = %{y:.3f}")
+    return trace | {"name": "your PIPs", "showlegend": True}
 
 
 def prior(locus: Locus, weights: Floats, frame: Frame) -> Panel:

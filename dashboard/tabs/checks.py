@@ -14,9 +14,11 @@ from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.content import Content, plain_plot
 
 _LISTED = 12
+_UNREAD = ("rows_", "lifted")
 _LOSSES = {
     "rows_unusable": "Left out: no position or statistic",
     "rows_repeated": "Left out: repeated",
+    "lifted": "Left out: not in the other build",
     "ambiguous_alleles": "LD not used: strand unclear",
     "allele_flip": "Set aside: sign contradicts LD",
     "under_sampled": "Set aside: far fewer samples",
@@ -92,7 +94,7 @@ def checks_tab(scene: Scene, screen: Screen) -> Content:
 
 def _counts_card(scene: Scene, findings: tuple[Finding, ...]) -> Component:
     whole, locus = scene.whole, scene.locus
-    unread = sum(len(finding.variants) for finding in findings if finding.code.startswith("rows_"))
+    unread = sum(len(finding.variants) for finding in findings if finding.code.startswith(_UNREAD))
     steps = {
         "Rows read": len(whole) + unread + len(scene.view.drop),
         "Usable": len(whole) + len(scene.view.drop),
@@ -133,7 +135,7 @@ def _decision_card(scene: Scene) -> Component:
 
 def _variants_card(finding: Finding) -> Component:
     names = finding.variants[:_LISTED]
-    gone = finding.code.startswith("rows_")
+    gone = finding.code.startswith(_UNREAD)
     listed = [html.Span(name or "(no id)") if gone else button(name, {"index": name}) for name in names]
     if more := len(finding.variants) - len(names):
         listed.append(html.Span(f"and {more:,} more", className="muted"))

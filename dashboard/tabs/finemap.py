@@ -4,7 +4,7 @@ from locuslens.core.priors.annotations import Track
 from locuslens.dashboard.components import cards, signals
 from locuslens.dashboard.components.variant_table import variant_table
 from locuslens.dashboard.figures.association import regional
-from locuslens.dashboard.figures.posterior import pips, prior, tracks
+from locuslens.dashboard.figures.posterior import outside, pips, prior, tracks
 from locuslens.dashboard.figures.style import Screen
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.content import Content, framed, over_genes
@@ -17,6 +17,8 @@ def finemap_tab(scene: Scene, screen: Screen) -> Content:
         regional(locus, scene.r2, scene.index, frame),
         pips(fit, scene.signals, scene.flat_fit, scene.index, frame),
     ]
+    if scene.outside_pips is not None:
+        panels[-1].traces.append(outside(locus, scene.outside_pips, frame))
     if fit.model.weights is not None:
         panels.append(prior(locus, fit.model.weights, frame))
     shown = [item for item in scene.annotations.values() if item in scene.folds or isinstance(item, Track)]

@@ -167,7 +167,9 @@ def test_own_files_open_and_their_text_stays_text(visitor, serve, tmp_path):
     marked = '<a href="x">s100</a>&amp;'
     statistics = write(base_table().replace({"variant_id": {"s100": marked}}), tmp_path / "<b>trait.tsv")
     np.save(tmp_path / "r.npy", R)
-    visitor.open(serve(statistics, "--ld", tmp_path / "r.npy"))
+    (tmp_path / "theirs.tsv").write_text("SNP\tPIP\ns99\t0.4\n")
+    visitor.open(serve(statistics, "--ld", tmp_path / "r.npy", "--pips", tmp_path / "theirs.tsv"))
+    assert visitor.plot("plot.data.filter(t => t.name == 'your PIPs').map(t => [t.text, t.y])") == [[["s99"], [0.4]]]
     assert visitor.text(".member .name")[0] == marked
     assert {marked, "<b>trait"} <= set(visitor.page.locator(".annotation-text").all_text_contents())
     assert visitor.page.locator("#plot svg a").count() == 0

@@ -114,3 +114,9 @@ def test_cohorts(cli):
     assert [len(found["variants"]) for found in result["credible_sets"]] == [1]
     assert 0 <= result["variants"][0]["i2"] <= 1
     assert cli("finemap", a[0], "--ld", a[1], "--cohort", b[0])[0] == 2
+
+
+def test_another_programs_pips_stand_beside_ours(cli, tmp_path):
+    (tmp_path / "theirs.snp").write_text("rsid prob\ns100 0.7\nelsewhere 0.2\n")
+    _, out, _ = cli("finemap", write(base_table(), tmp_path / "b.tsv"), "--pips", tmp_path / "theirs.snp", "--json")
+    assert {v["id"]: v["your_pip"] for v in json.loads(out)["variants"] if v["your_pip"]} == {"s100": 0.7}

@@ -89,3 +89,28 @@ def test_broken_plink_files_are_named(tmp_path, statistics, suffix, content, cau
 def test_a_panel_from_elsewhere_is_refused(statistics):
     with pytest.raises(Refusal, match=r"chr22:39.*chr1:1,000,000.*GRCh37 or GRCh38"):
         load_locus(statistics, ld=REFERENCE / "SYNGR1" / "genotypes")
+
+
+def test_a_chain_file_lifts_positions_and_reversed_alleles(tmp_path, statistics):
+    chain = tmp_path / "hg19ToHg38.over.chain"
+    forward = "chain 9 chr1 9000000 + 999000 1001500 chr1 9000000 + 1999000 2001500 1\n2500\n\n"
+    reverse = "chain 9 chr1 9000000 + 1001500 1002500 chr1 9000000 - 0 1000 2\n1000\n\n"
+    chain.write_text(forward + reverse)
+    locus = load_locus(statistics, chain=chain)
+    assert locus.position.tolist() == [2_000_000, 2_001_000, 8_999_501]
+    assert (locus.variants["effect_allele"].tolist(), locus.build) == (["A", "A", "T"], "GRCh38")
+    assert len(locus.findings[-1].variants) == 197
+    with pytest.raises(Refusal, match="lifts from GRCh37, but b is in GRCh38"):
+        load_locus(statistics, chain=chain, build="GRCh38")
+    with pytest.raises(Refusal, match="not a chain file"):
+        load_locus(statistics, chain=statistics)
+
+
+def test_real_irf5_lifts_to_its_published_positions(shared):
+    statistics, chain = (
+        shared / "published/IRF5/SLE_Bentham2015.tsv",
+        shared / "published/annotation/hg19ToHg38.over.chain.gz",
+    )
+    locus = load_locus(statistics, chain=chain, ld=shared / "published/IRF5/1kg_eur405_b38")
+    assert (locus.position == load_locus(statistics, columns={"position": "pos_b38"}).position).all()
+    assert len(finemap(locus).credible_sets) == 2

@@ -13,7 +13,7 @@ from locuslens.core.io.chain import lifted
 from locuslens.core.io.consistency import cut_at_a_p_value, sample_size_from_t
 from locuslens.core.io.genotypes import unmatched
 from locuslens.core.io.panel import Panel, read_panel
-from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
+from locuslens.core.io.sumstats import CHOOSE_A_REGION, SummaryStatistics, read_sumstats
 from locuslens.core.io.table import reading
 from locuslens.core.locus import MAX_VARIANTS, Locus, TraitType
 from locuslens.core.region import Build, Region, build_named_in
@@ -41,23 +41,19 @@ def load_locus(
 ) -> Locus:
     """Read summary statistics and, if `ld` names a panel, align it to them. The rest supplies what the file lacks."""
     region = Region.parse(region) if isinstance(region, str) else region
-    statistics = read_sumstats(path, region=region, gene=gene, cohort=cohort, columns=columns)
+    statistics = read_sumstats(path, region=region, gene=gene, cohort=cohort, columns=columns, most=MAX_VARIANTS)
     variants = statistics.variants
     with reading(Path(path)):
-        if (chromosomes := variants["chromosome"].nunique()) > 1 or len(variants) > MAX_VARIANTS:
-            raise Refusal(
-                f"it holds {count(len(variants), 'variant')} on {count(chromosomes, 'chromosome')}, and a locus is at "
-                f"most {MAX_VARIANTS:,} on one. Choose a stretch with --region, such as 22:39500000-39900000."
-            )
+        if (chromosomes := variants["chromosome"].nunique()) > 1:
+            raise Refusal(f"a locus lies on one chromosome, and it has {chromosomes}. {CHOOSE_A_REGION}")
         if n is not None and not 2 < n < np.inf:
             raise Refusal(f"its sample size cannot be {n:g}.")
     if n is not None:  # a column of sizes says more than one number does
         variants = variants.assign(n=variants["n"] * n / variants["n"].median()).fillna({"n": n})
     trait, findings = replace(statistics.trait, type=type or statistics.trait.type, sd=sd), statistics.findings
     # A quantitative trait's prior scales with its SD, which suits any trait, but only if the SD can be estimated.
-    unscaled = variants["se"].notna().any() and (variants["n"] * variants["maf"]).isna().all()
-    unscaled &= statistics.variants["n"].isna().all()
-    if unscaled and not (type or sd or trait.gene or trait.type == "binary"):
+    has_scale = statistics.variants["n"].notna().any() or (variants["n"] * variants["maf"]).notna().any()
+    if variants["se"].notna().any() and not has_scale and not (type or sd or trait.gene or trait.type == "binary"):
         trait = replace(trait, type="binary")
         message = f"{trait.name} does not say what kind of trait it is, so its effects are taken as log odds ratios."
         findings += (Finding("type_assumed", "note", message, remedy="If they are not, give its type."),)

@@ -18,6 +18,7 @@ from locuslens.core.region import Build, Region, build_named_in, chromosome_name
 from locuslens.core.statistics import log10p_from_z, z_from_log10p
 
 _LOCATOR = r"^(?:chr)?(\d{1,2}|[XY]|MT?)[:_](\d+)(?:[:_]([ACGT]+)[:_/]([ACGT]+))?"
+CHOOSE_A_REGION = "Choose a stretch with --region, such as 22:39500000-39900000."
 _INTERVAL_Z = 1.959964
 _IDENTITY = ["chromosome", "position", "effect_allele", "other_allele"]
 _WHOLE_NUMBERS = ("position", "n", "cases", "controls")
@@ -50,8 +51,12 @@ def read_sumstats(
     gene: str | None = None,
     cohort: str | None = None,
     columns: Mapping[str, str] | None = None,
+    most: float = np.inf,
 ) -> SummaryStatistics:
-    """`columns` maps a meaning in `formats.COLUMNS` to the file's name for it, where the header does not tell."""
+    """`columns` maps a meaning in `formats.COLUMNS` to the file's name for it, where the header does not tell.
+
+    Reading stops, with a refusal, as soon as more than `most` rows are wanted.
+    """
     path = Path(path)
     metadata = read_metadata(path)
     with reading(path):
@@ -71,10 +76,14 @@ def read_sumstats(
             text = text if region is None else text[_might_lie_in(text, region)]
             part = _interpret(text, titles, constants).set_axis(pd.Index(row_numbers[text.index]))
             parts.append(part if region is None else _within(part, region))
+            if sum(map(len, parts)) > most:
+                break
         genes.pop("", None)
         if genes and (gene not in genes if gene else len(genes) > 1):
             raise Refusal(f"it holds {count(len(genes), 'gene')} ({some(list(genes))}). Choose one with --gene.")
         table = pd.concat(parts)
+        if len(table) > most:
+            raise Refusal(f"a locus holds at most {most:,} variants, and it has more. {CHOOSE_A_REGION}")
         if table.empty:
             raise Refusal(f"no variants lie in {region}." if region and rows else "there are no rows under the header.")
         variants, findings = _usable(table, path.name)

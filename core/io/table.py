@@ -106,6 +106,8 @@ def find_layout(path: Path, score: Callable[[list[str]], float], lines: int = 50
     with open_text(path) as text:
         numbered = enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""))
         head = list(islice(((number, line) for number, line in numbered if not line.startswith("##")), lines))
+    if any(len(line) == _LONGEST_LINE for _, line in head):
+        raise Refusal(f"a line has over {_LONGEST_LINE:,} characters, so this is not a table.")
     best, best_score = None, -1.0
     for number, line in head:
         for separator in _SEPARATORS:

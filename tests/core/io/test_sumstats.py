@@ -109,3 +109,11 @@ def test_a_file_of_several_genes_needs_a_choice(read):
 def test_refusals_name_the_file_and_the_cause(read, text, cause):
     with pytest.raises(Refusal, match=f"file.txt: .*({cause})"):
         read(text)
+
+
+def test_a_file_past_the_limit_is_refused_before_its_end_is_read(read):
+    rows = "".join(f"rs{k} 1\n" for k in range(250_000))
+    with pytest.raises(Refusal, match="at most 100,000 variants"):
+        read(f"SNP Z\n{rows}last oops\n", most=100_000)
+    with pytest.raises(Refusal, match="a line has over"):
+        read("x" * 2_000_000)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices, log_sum
+from locuslens.core.arrays import Floats, Indices, exp, log_sum
 from locuslens.core.ld import LD
 from locuslens.core.priors.effect_size import Mixture
 
@@ -116,5 +116,7 @@ class Scorer:
             overlap = 1 / volume - 1
             explained -= (_COLLINEAR_COST * (1 - self._trust) + overlap / 2) * overlap
         parts = 0.5 * (explained - log_det) + self._log_weights
-        log_bf: Floats = parts[0] if self.components == 1 else log_sum(parts, axis=0)
+        log_bf: Floats = parts.max(axis=0)
+        if self.components > 1:  # what the other components add is small, so float32 loses nothing of the total
+            log_bf += np.log(exp((parts - log_bf).astype(np.float32)).sum(axis=0))
         return log_bf

@@ -13,7 +13,7 @@ from locuslens.core.priors.effect_size import Mixture
 
 BUDGET = 60_000_000
 """Bayes factors, one for each configuration and prior component: a few seconds' work."""
-_BLOCK = 15_000
+_BLOCK = 100_000
 
 
 def caviar(problem: Problem) -> Posterior:

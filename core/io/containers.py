@@ -77,6 +77,7 @@ def _spreadsheet(path: Path) -> Table:
         sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, na_filter=False, engine="openpyxl")
     except (zipfile.BadZipFile, KeyError):
         raise Refusal("this is not an xlsx workbook, or it is cut short.") from None
+    sheets = {name: cells.fillna("") for name, cells in sheets.items()}  # cells such as #N/A come as NaN
     ratings = {name: [*map(known_columns, cells.head(100).to_numpy().tolist())] for name, cells in sheets.items()}
     tables = [name for name, by_row in ratings.items() if max(by_row, default=0) > 1]
     if len(tables) != 1:

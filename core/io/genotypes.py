@@ -108,6 +108,8 @@ def unmatched(panel: pd.DataFrame, statistics: pd.DataFrame) -> str:
 
 def _count(call: str, allele: str) -> float:
     copies = call.replace("|", "/").split("/")
+    if not all(copy == "." or copy.isdigit() for copy in copies):
+        raise Refusal(f"{call[:20]!r} is not a genotype call.")
     return np.nan if "." in copies else 2 * copies.count(allele) / len(copies)
 
 

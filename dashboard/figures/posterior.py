@@ -71,7 +71,7 @@ def prior(locus: Locus, weights: Floats, frame: Frame) -> Panel:
     pad = 0.12 * (high - low) or 0.3
     ends = sorted({float(weights.min()), float(weights.max())})
     y_axis = axis(theme, "Prior", type="log", range=[low - pad, high + pad], tickvals=ends)
-    y_axis["ticktext"] = [f"×{end:.0f}" if end >= 10 else f"×{end:.2g}" for end in ends]
+    y_axis["ticktext"] = [f"×{end:.0f}" if end >= 10 else f"×{end:.{1 if end < 0.1 else 2}g}" for end in ends]
     shown = frame.rows_shown(locus.position)
     cells = locus.position / (2 * frame.bases_per_pixel), np.log10(weights) / pad * 2
     shown = thin(shown, *cells, np.zeros(len(locus)), most=0)

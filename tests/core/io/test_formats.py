@@ -140,3 +140,14 @@ def test_real_inputs_of_other_programs_open_with_their_ld(shared, statistics, ma
     locus = load_locus(shared / "formats" / statistics, ld=shared / "formats" / matrix)
     assert locus.has_ld.all()
     assert not locus.unfit
+
+
+def test_a_spreadsheets_error_cell_is_a_missing_value(tmp_path):
+    pd.DataFrame({"SNP": ["a", "b"], "Z": ["#DIV/0!", 2]}).to_excel(tmp_path / "e.xlsx", index=False)
+    assert read_sumstats(tmp_path / "e.xlsx").variants["id"].tolist() == ["b"]
+
+
+def test_a_vcf_call_that_is_no_genotype_is_refused(tmp_path):
+    text = "#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT a b c\n1 1000000 . G A . . . GT 0|1 1|1 G/A"
+    with pytest.raises(Refusal, match="'G/A' is not a genotype call"):
+        load_locus(write(base_table(), tmp_path / "b.tsv"), ld=saved(tmp_path, text, "p.vcf"))

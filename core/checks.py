@@ -70,13 +70,17 @@ def predict(locus: Locus, usable: Mask | None = None) -> Prediction:
     """For the strongest variants with LD. Weaker ones cannot mislead a fit."""
     assert locus.ld is not None
     z = score_statistics(locus)
-    rows = np.flatnonzero(locus.has_ld if usable is None else usable)
-    rows = rows[np.argsort(-np.abs(z[rows]), kind="stable")[:_EXAMINED]]
+    rows = _strongest(locus, locus.has_ld if usable is None else usable)
     # The ridge keeps singular LD invertible, and stands for the panel's error between close proxies.
     ridge = 0.02 + 0.1 * locus.ld.sampling_error * float((z[rows] ** 2).max(initial=0))
     precision = np.linalg.inv(locus.ld.r(rows, rows) + ridge * np.eye(len(rows)))
     variance = 1 / np.maximum(precision.diagonal(), 1 / (1 + ridge))
     return Prediction(rows, z[rows], z[rows] - variance * (precision @ z[rows]), np.sqrt(variance))
+
+
+def _strongest(locus: Locus, among: Mask) -> Indices:
+    rows = np.flatnonzero(among)
+    return rows[np.argsort(-np.abs(locus.z[rows]), kind="stable")[:_EXAMINED]]
 
 
 def _check(locus: Locus) -> Locus:
@@ -133,8 +137,7 @@ def _credited(locus: Locus, thin: Mask, sound: Mask) -> Floats:
     assert locus.ld is not None
     assert locus.n is not None
     size, z = np.abs(locus.z), locus.z.copy()
-    strong = np.flatnonzero(sound & (size > 4))
-    strong = strong[np.argsort(-size[strong], kind="stable")[:_EXAMINED]]
+    strong = _strongest(locus, sound & (size > 4))
     rows = np.flatnonzero(thin)
     if not len(strong):
         return z
@@ -148,8 +151,7 @@ def _credited(locus: Locus, thin: Mask, sound: Mask) -> Floats:
 def _sign_problem(locus: Locus) -> str | None:
     """Strong variants in tight LD must point the same way. A few that do not are slips; many are a broken input."""
     assert locus.ld is not None
-    rows = np.flatnonzero(locus.has_ld & (np.abs(locus.z) > 3))
-    rows = rows[np.argsort(-np.abs(locus.z[rows]), kind="stable")[:_EXAMINED]]
+    rows = _strongest(locus, locus.has_ld & (np.abs(locus.z) > 3))
     r, sign = locus.ld.r(rows, rows), np.sign(locus.z[rows])
     tight = np.triu(np.abs(r) > 0.7, 1)
     against = tight & (r * np.outer(sign, sign) < 0)

@@ -178,6 +178,11 @@ class Locus:
     def has_ld(self) -> Mask:
         return np.zeros(len(self), dtype=bool) if self.ld is None else self.ld.known
 
+    @property
+    def has_signed_ld(self) -> bool:
+        """Whether one signal can be subtracted from another: that takes signs, and LD that agrees with them."""
+        return bool(self.has_ld.any()) and self.trait.signed and not self.ld_problem
+
     @cached_property
     def covered(self) -> Mask:
         """The stretch that the LD spans. It reaches a peak just past the end, whose tags would else look causal."""

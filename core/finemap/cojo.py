@@ -4,7 +4,7 @@ import numpy as np
 
 from locuslens.core.arrays import Indices, normalise
 from locuslens.core.finemap.bayes_factor import single_variant
-from locuslens.core.finemap.conditioning import conditional_z
+from locuslens.core.finemap.conditioning import conditional_z, each_given_the_rest
 from locuslens.core.finemap.evidence import Evidence, evidence_of
 from locuslens.core.finemap.model import Posterior, Problem, inclusion
 from locuslens.core.priors.effect_size import Mixture
@@ -15,8 +15,7 @@ def cojo(problem: Problem) -> Posterior:
     evidence, prior = evidence_of(problem.locus), problem.effect.fixed(problem.locus)
     selected, steps = select(evidence, problem.max_causal)
     log_bf = np.empty((len(selected), len(problem.locus)))
-    for row, variant in enumerate(selected):
-        z, left = conditional_z(evidence, [other for other in selected if other != variant])
+    for row, (z, left) in enumerate(each_given_the_rest(evidence, selected)):
         log_bf[row] = np.where(
             left > 0, single_variant(z, Mixture(prior.variances * left, prior.log_weights))[0], -np.inf
         )
@@ -34,7 +33,9 @@ def select(evidence: Evidence, limit: int) -> tuple[list[int], Indices]:
         if z.max() < GENOME_WIDE_Z or grown in steps:
             break
         steps.append(selected := grown)
-        joint = [abs(conditional_z(evidence, [o for o in selected if o != v])[0][v]) for v in selected[:-1]]
+        joint = [
+            abs(given[v]) for v, (given, _) in zip(selected[:-1], each_given_the_rest(evidence, selected), strict=False)
+        ]
         if joint and min(joint) < GENOME_WIDE_Z:
             weakest = selected[int(np.argmin(joint))]
             steps.append(selected := [variant for variant in selected if variant != weakest])

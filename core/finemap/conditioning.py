@@ -30,6 +30,11 @@ def conditional_z(evidence: Evidence, given: list[int]) -> tuple[Floats, Floats]
     return np.divide(evidence.z - predicted, np.sqrt(variance), out=np.zeros(len(left)), where=left > 0), left
 
 
+def each_given_the_rest(evidence: Evidence, selected: list[int]) -> list[tuple[Floats, Floats]]:
+    """`conditional_z` for each selected variant's signal in turn, with the other selected variants held fixed."""
+    return [conditional_z(evidence, [other for other in selected if other != variant]) for variant in selected]
+
+
 def unexplained(locus: Locus, given: list[int]) -> Mask:
     """Which variants stay genome-wide significant given these, with the LD taken at its word."""
     assert locus.ld is not None
@@ -40,7 +45,7 @@ def unexplained(locus: Locus, given: list[int]) -> Mask:
 def narrowed(locus: Locus, window: Region) -> Locus:
     """The part of the locus in the window, with a finding if a signal outside it casts its shadow in."""
     part, usable = locus.within(window), checked(locus)
-    if not usable.has_ld.any() or not usable.trait.signed or usable.ld_problem:
+    if not usable.has_signed_ld:
         return part
     usable = usable.with_ld
     known, inside = evidence_of(usable), (usable.position >= window.start) & (usable.position <= window.end)
@@ -65,7 +70,7 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
         joint = combine([condition(part, ids) for part in own], locus.trait.name)
         return replace(joint, trait=locus.trait, findings=(*locus.findings, joint.findings[0]))
     locus = checked(locus)
-    if not locus.has_ld.any() or not locus.trait.signed or locus.ld_problem:
+    if not locus.has_signed_ld:
         raise Refusal(f"Conditioning needs LD and signed effects, which {locus.trait.label} lacks.")
     usable = locus.with_ld
     if lacking := [name for name in ids if name not in usable.ids]:

@@ -59,7 +59,7 @@ class Fit:
     @property
     def clear_signals(self) -> int:
         """How many signals are beyond doubt, whatever the limit; 0 where the LD cannot say."""
-        return 0 if METHODS["susie"].lacks(self.locus) else len(evidence_of(self.locus.with_ld).anchors)
+        return len(evidence_of(self.locus.with_ld).anchors) if self.locus.has_signed_ld else 0
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:

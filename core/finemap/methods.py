@@ -54,4 +54,4 @@ METHODS = {
 
 
 def usual_method(locus: Locus) -> str:
-    return "abf" if METHODS["susie"].lacks(locus) else "susie"
+    return "susie" if locus.has_signed_ld else "abf"

@@ -5,7 +5,7 @@ from scipy import special
 
 from locuslens.core.arrays import Floats, normalise
 from locuslens.core.finemap.cojo import select
-from locuslens.core.finemap.conditioning import conditional_z
+from locuslens.core.finemap.conditioning import each_given_the_rest
 from locuslens.core.finemap.evidence import evidence_of
 from locuslens.core.finemap.model import Posterior, Problem, inclusion
 from locuslens.core.statistics import GENOME_WIDE_Z, log10p_from_z
@@ -35,4 +35,4 @@ def _signals(problem: Problem) -> list[Floats]:
         return [locus.z] if abs(locus.z[locus.lead]) >= GENOME_WIDE_Z else []
     evidence = evidence_of(locus)
     selected, _ = select(evidence, problem.max_causal)
-    return [conditional_z(evidence, [other for other in selected if other != lead])[0] for lead in selected]
+    return [z for z, _ in each_given_the_rest(evidence, selected)]

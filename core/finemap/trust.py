@@ -42,7 +42,7 @@ class Trust:
 def assess(fit: Fit, found: CredibleSet, infer: Infer = infer) -> Trust:
     """The comparisons use each method's default settings, so that they are fitted once for a locus."""
     reasons = [*_from_the_fit(fit, found)]
-    if METHODS["susie"].lacks(fit.locus):
+    if not fit.locus.has_signed_ld:
         reasons.append(Reason("fair", "Without LD and signed effects, a second causal variant cannot be ruled out."))
     else:
         reasons += [_from_the_ld(fit, found, infer), _from_other_methods(fit, found, infer)]

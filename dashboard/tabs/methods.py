@@ -35,7 +35,7 @@ def methods_tab(scene: Scene, screen: Screen) -> Content:
     if not done:
         done = {"ABF": scene.finemap(scene.locus, "abf")}  # raises the refusal that they all met
 
-    swept = "susie" if METHODS[scene.method].single_signal and not METHODS["susie"].lacks(scene.locus) else scene.method
+    swept = "susie" if METHODS[scene.method].single_signal and scene.locus.has_signed_ld else scene.method
     sweep = {k: _attempt(scene, swept, k, infer) for k in range(1, 11)}
     sets = {k: scene.numbered(fit) if isinstance(fit, Fit) else fit for k, fit in sweep.items()}
     signal_of = {
@@ -55,10 +55,7 @@ def methods_tab(scene: Scene, screen: Screen) -> Content:
             sets_by_limit(sets, screen.theme),
             "Each block is a credible set, labelled with its size. Trust the picture once it stops changing.",
         ),
-        next(
-            filter(None, (configurations_card(fit) for fit in reversed(done.values()) if fit.model.method == "dap")),
-            None,
-        ),
+        configurations_card(done["DAP"]) if "DAP" in done else None,
     ]
     pending = _FITTING in [*fits.values(), *sweep.values()]
     return Content(pip_heat_map(fits, signal_of, scene.index, screen), side, below, pending=pending)

@@ -68,7 +68,7 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
     if locus.cohorts:
         own = (cohort.locus.take(cohort.present) for cohort in locus.cohorts)
         joint = combine([condition(part, ids) for part in own], locus.trait.name)
-        return replace(joint, trait=locus.trait, findings=(*locus.findings, joint.findings[0]))
+        return replace(joint, trait=locus.trait, findings=tuple(dict.fromkeys(locus.findings + joint.findings)))
     locus = checked(locus)
     if not locus.has_signed_ld:
         raise Refusal(f"Conditioning needs LD and signed effects, which {locus.trait.label} lacks.")

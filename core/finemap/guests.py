@@ -17,7 +17,7 @@ _BESIDE = 5_000
 
 
 def admit(posterior: Posterior, locus: Locus, log_prior: Floats, *, room: bool) -> Posterior:
-    """`room` says whether the causal limit allows more than one signal."""
+    """`room` says whether the causal limit allows one more signal."""
     guests = locus.covered & ~locus.has_ld
     score = score_statistics(locus)
     marginal, _ = single_variant(score, Mixture.reaching(score))

@@ -6,6 +6,7 @@ import numpy as np
 
 from locuslens.core.arrays import Floats, Indices, fingerprint, log_sum
 from locuslens.core.findings import Refusal, look_up
+from locuslens.core.finemap.evidence import evidence_of
 from locuslens.core.finemap.guests import admit
 from locuslens.core.finemap.methods import METHODS, Method
 from locuslens.core.finemap.model import Posterior, Problem
@@ -65,7 +66,8 @@ def infer(locus: Locus, model: Model) -> Posterior:
     shares = log_prior[locus.has_ld]
     posterior = method.fit(Problem(locus.with_ld, shares - log_sum(shares), model.max_causal, model.effect))
     wide = _widen(posterior, np.flatnonzero(locus.has_ld), len(locus))
-    return admit(wide, locus, log_prior, room=model.max_causal > 1)
+    signals = min(len(wide.alpha), len(evidence_of(locus.with_ld).anchors))  # SuSiE's near-empty effects take no room
+    return admit(wide, locus, log_prior, room=signals < model.max_causal)
 
 
 def _widen(posterior: Posterior, fitted: Indices, size: int) -> Posterior:

@@ -101,11 +101,12 @@ def _members(locus: Locus, found: CredibleSet) -> set[str]:
 @lru_cache(maxsize=64)
 def _opinion(locus: Locus, method: str, infer: Infer, *, exact: bool = False) -> set[str] | None:
     """The variants in any of this method's sets, or None where it cannot run."""
+    locus = _likeliest(locus)
     assert locus.ld is not None
     if exact:
         locus = replace(locus, ld=replace(locus.ld, in_sample=True), cohorts=())
     try:
-        fit = finemap(_likeliest(locus), method, infer=infer)
+        fit = finemap(locus, method, infer=infer)
     except Refusal:
         return None
     return {name for found in fit.credible_sets for name in _members(fit.locus, found)}

@@ -172,3 +172,11 @@ def test_a_rare_variant_without_ld_does_not_erase_a_common_signal():
 def test_z_scores_alone_are_enough_for_susie_and_its_trust():
     fit = finemap(Locus.from_arrays(z=peak(100), ld=LD.from_matrix(R)))
     assert assess(fit, fit.credible_sets[0]).level == "solid"
+
+
+@pytest.mark.parametrize("limit", [2, 3])
+def test_a_signal_without_ld_counts_towards_the_causal_limit(limit):
+    rare = ROWS == 20
+    z, frequency = np.where(rare, 12, peak(100, 9) + peak(180)), np.where(rare, 0.01, 0.3)
+    locus = Locus.from_arrays(z=z, n=20_000, frequency=frequency, ld=LD.from_matrix(without(21)))
+    assert len(finemap(locus, max_causal=limit).credible_sets) == limit

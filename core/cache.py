@@ -37,7 +37,7 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
 
 class Cache:
     def __init__(self, folder: str | Path | None = None) -> None:
-        folder = Path(folder or os.environ.get("LOCUSLENS_CACHE") or platformdirs.user_cache_path("locuslens"))
+        folder = Path(folder or cache_folder())
         self._store = None
         self._locks: weakref.WeakValueDictionary[str, threading.Semaphore] = weakref.WeakValueDictionary()
         self._guard = threading.Lock()
@@ -77,6 +77,10 @@ class Cache:
         with suppress(*_TROUBLE):
             if self._store is not None:
                 self._store.set(key, packed.getvalue())
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("LOCUSLENS_CACHE") or platformdirs.user_cache_path("locuslens")).absolute()
 
 
 @cache

@@ -92,7 +92,7 @@ def _check(locus: Locus) -> Locus:
         findings = [finding for cohort in cohorts for finding in cohort.locus.findings]
         problem = next((cohort.locus.ld_problem for cohort in cohorts if cohort.locus.ld_problem), None)
         return _set_aside(locus, doubtful, findings, cohorts=cohorts, ld_problem=problem)
-    if locus.ld is None or not locus.has_ld.any():
+    if locus.ld is None or not locus.has_ld.any() or locus.ld_problem:
         return locus
     open_to_doubt = ~locus.variants["id"].isin(locus.trusted).to_numpy()
     thin = _under_sampled(locus) & open_to_doubt & locus.has_ld
@@ -121,7 +121,7 @@ def _set_aside(locus: Locus, doubtful: Mask, findings: list[Finding], **changes:
     if doubtful.any():
         assert locus.ld is not None
         changes |= {
-            "ld": locus.ld.take(np.arange(len(locus)), 1.0 - doubtful),
+            "ld": locus.ld.scaled(1.0 - doubtful),
             "findings": (*locus.findings, *findings),
         }
     return replace(locus, **changes) if changes else locus

@@ -31,6 +31,24 @@ def genes_in(region: Region, build: Build) -> tuple[Gene, ...]:
     return tuple(_gene(*row) for row in table[near].drop(columns="chromosome").itertuples(index=False))
 
 
+def find_gene(name: str, build: Build) -> Region | None:
+    table = _gene_table(build)
+    found = table[table["name"].str.upper() == name.upper()]
+    return (
+        Region(found["chromosome"].iloc[0], int(found["start"].iloc[0]), int(found["end"].iloc[0]))
+        if len(found)
+        else None
+    )
+
+
+def nearest_gene(chromosome: str, position: int, build: Build) -> str | None:
+    """Of those that code for a protein, within 500 kb."""
+    coding = [
+        gene for gene in genes_in(Region(chromosome, position, position).widened(500_000), build) if len(gene.coding)
+    ]
+    return min(coding, key=lambda gene: max(gene.start - position, position - gene.end)).name if coding else None
+
+
 @cache
 def _gene_table(build: Build) -> pd.DataFrame:
     with (files("locuslens.data_samples") / "genes" / f"{build}.tsv.gz").open("rb") as file:

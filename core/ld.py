@@ -71,6 +71,11 @@ class LD(ABC):
         known = _clear_missing(matrix)
         return _Matrix(_as_correlations(matrix, known), known, in_sample, panel_size)
 
+    @staticmethod
+    def for_colouring(r: Floats) -> LD:
+        """A matrix with NaN for the pairs that are unknown. It must never be fitted with."""
+        return _Matrix(r, np.ones(len(r), dtype=bool), False, None)
+
     def __len__(self) -> int:
         return len(self.known)
 
@@ -110,6 +115,10 @@ class LD(ABC):
         values = self._signed(variants, signs.astype(np.float32))
         return replace(self, values=values, known=self.known[variants] & (signs != 0))
 
+    def scaled(self, factors: Floats) -> Self:
+        """Each variant times its factor, as in `take`."""
+        return self.take(np.arange(len(self)), factors)
+
     def given(self, variants: Indices) -> Self:
         """Partial correlations, with these variants held fixed."""
         rows = self.r_or_zero(variants)
@@ -117,12 +126,12 @@ class LD(ABC):
         left = 1 - (slopes * rows).sum(axis=0)
         known = self.known & (left > 1e-4)
         partial = replace(self, values=self.values - slopes.T.astype(np.float32) @ self.values[variants], known=known)
-        return partial.take(np.arange(len(self)), known / np.sqrt(np.maximum(left, 1e-4)))
+        return partial.scaled(known / np.sqrt(np.maximum(left, 1e-4)))
 
     @staticmethod
     def pooled(parts: Sequence[LD], weights: Floats) -> LD:
         """The LD of Σ weight × z over independent studies. `weights` is studies × variants, with unit columns."""
-        scaled = [part.take(np.arange(len(part)), weight) for part, weight in zip(parts, weights, strict=True)]
+        scaled = [part.scaled(weight) for part, weight in zip(parts, weights, strict=True)]
         known = np.all([part.known | (weight == 0) for part, weight in zip(parts, weights, strict=True)], axis=0)
         # No credit is taken for the panels' errors cancelling, since studies often share one panel.
         error = float((weights**2).mean(axis=1) @ [part.sampling_error for part in parts])
@@ -132,7 +141,7 @@ class LD(ABC):
             ld = _Genotypes(np.hstack([part.values for part in scaled]), known, not error, size)
         else:
             ld = _Matrix(np.sum([part._block(_ALL, _ALL) for part in scaled], axis=0), known, not error, size)
-        return ld.take(np.arange(len(ld)), known.astype(np.float64))
+        return ld.scaled(known.astype(np.float64))
 
     @property
     def sampling_error(self) -> float:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.findings import Finding, Refusal
+from locuslens.core.genes import Gene, genes_in
 from locuslens.core.ld import LD
 from locuslens.core.region import Build, Region, chromosome_name
 from locuslens.core.statistics import log10p_from_z
@@ -94,6 +95,8 @@ class Locus:
     """Why no method can use these statistics."""
     ld_problem: str | None = None
     """Why the LD is good for colouring a plot, but not for fitting."""
+    own_genes: tuple[Gene, ...] | None = None
+    """The user's gene models, which stand in for those of the build."""
 
     def __post_init__(self) -> None:
         if not 0 < len(self) <= MAX_VARIANTS:
@@ -251,6 +254,12 @@ class Locus:
         if not inside.any():
             raise Refusal(f"{self.trait.label} has no variants in {region}.")
         return self.take(inside)
+
+    def genes(self, region: Region) -> tuple[Gene, ...] | None:
+        """Those that reach into the region. None where nothing says which gene models apply."""
+        if self.own_genes is not None:
+            return tuple(gene for gene in self.own_genes if gene.end >= region.start and gene.start <= region.end)
+        return genes_in(region, self.build) if self.build and region.chromosome else None
 
     def names(self, variants: Indices | Mask) -> tuple[str, ...]:
         """Ids, strongest association first."""

@@ -23,8 +23,9 @@ import pandas as pd
 from scipy import stats
 
 from locuslens.core.arrays import Floats, Indices
-from locuslens.core.dataset import FORMAT, MANIFEST
-from locuslens.core.io.genotypes import BED_MAGIC
+from locuslens.core.io.genotypes import Genotypes
+from locuslens.core.io.plink import write_bed_file
+from locuslens.core.store.dataset import FORMAT, MANIFEST
 from locuslens.data_samples.recipes import RECIPES, Recipe
 
 CASES, CONTROLS = 20_000, 30_000
@@ -230,12 +231,8 @@ def statistics(variants: pd.DataFrame, z: Floats, se: Floats, p: Floats, n: int)
 
 
 def write_plink(prefix: Path, variants: pd.DataFrame, genotypes: Indices, people: list[str]) -> None:
-    codes = np.pad(np.array([3, 2, 0], dtype=np.uint8)[genotypes], ((0, 0), (0, -len(people) % 4)))
-    packed = (codes.reshape(len(codes), -1, 4) << np.arange(0, 8, 2)).sum(axis=2).astype(np.uint8)
-    prefix.with_suffix(".bed").write_bytes(BED_MAGIC + packed.tobytes())
-    bim = variants.assign(chromosome=22, cm=0)[["chromosome", "id", "cm", "position", "alt", "ref"]]
-    write(bim, prefix.with_suffix(".bim"), header=False)
-    write(pd.DataFrame([(person, person, 0, 0, 0, -9) for person in people]), prefix.with_suffix(".fam"), header=False)
+    table = variants.assign(chromosome="22", effect_allele=variants["alt"], other_allele=variants["ref"])
+    write_bed_file(Genotypes(table, genotypes.astype(np.float32), people), prefix.with_suffix(".bed"))
 
 
 def write_annotations(folder: Path, variants: pd.DataFrame, causal: Indices, rng: np.random.Generator) -> Any:

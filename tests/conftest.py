@@ -11,6 +11,7 @@ from locuslens.dashboard.cli import main
 def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LOCUSLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("LOCUSLENS_WORKSPACE", str(tmp_path_factory.mktemp("workspace")))
         yield
 
 

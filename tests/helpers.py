@@ -7,15 +7,20 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from scipy import stats
 
 from locuslens.core import LD, Locus, load_locus
-from locuslens.core.io.genotypes import BED_MAGIC
+from locuslens.core.io.plink import BED_MAGIC
 
 REFERENCE = Path(__file__).parent / "reference"
 ROWS = np.arange(200)
 R = 0.95 ** np.abs(ROWS[:, None] - ROWS)
 IDS = [f"s{row + 1}" for row in ROWS]
+GTF = "".join(
+    f'chr1\t.\t{kind}\t{start}\t{end}\t.\t-\t.\tgene_id "G1"; transcript_id "T1"; gene_name "MINE";\n'
+    for kind, start, end in (("exon", 1098000, 1099500), ("exon", 1104000, 1105000), ("CDS", 1098900, 1099500))
+)
 
 
 def peak(number, z=8.0):
@@ -68,6 +73,45 @@ def write_plink(prefix, variants, genotypes):
     Path(f"{prefix}.bim").write_text("".join(f"{c}\t{i}\t0\t{p}\t{a}\t{b}\n" for c, i, p, a, b in variants))
     Path(f"{prefix}.fam").write_text("".join(f"p{k} p{k} 0 0 0 -9\n" for k in range(len(genotypes))))
     return prefix
+
+
+def haplotypes(people, seed=0):
+    """Two rows a person, with LD that falls off along the base locus."""
+    rng = np.random.default_rng(seed)
+    return ((rng.integers(0, 2, (2 * people, 1)) + (rng.random((2 * people, 200)) < 0.025).cumsum(axis=1)) % 2).astype(
+        int
+    )
+
+
+def write_vcf(path, variants, phased):
+    """`variants` as for `write_plink`; `phased` is haplotypes × variants."""
+    people = "\t".join(f"p{k}" for k in range(len(phased) // 2))
+    lines = ["##fileformat=VCFv4.2", '##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">']
+    lines += [f"##contig=<ID={variants[0][0]}>", f"#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t{people}"]
+    for (chromosome, name, position, alt, ref), calls in zip(variants, phased.T, strict=True):
+        text = "\t".join(f"{a}|{b}" for a, b in calls.reshape(-1, 2))
+        lines.append(f"{chromosome}\t{position}\t{name}\t{ref}\t{alt}\t.\t.\t.\tGT\t{text}")
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def bgzip(path, **columns):
+    """Packed and indexed by htslib."""
+    return Path(pytest.importorskip("pysam").tabix_index(str(path), keep_original=True, force=True, **columns))
+
+
+def genome(padding=0):
+    """The base locus on chromosomes 1 to 3, stronger on each, and so many null variants on chromosome 4."""
+    parts = [
+        base_table(peak(100, 4 + 2 * k)).assign(chromosome=str(k), variant_id=[f"rs{1000 * k + row}" for row in ROWS])
+        for k in (1, 2, 3)
+    ]
+    null = (
+        base_table(0 * ROWS)
+        .iloc[np.zeros(padding, int)]
+        .assign(chromosome="4", base_pair_location=np.arange(padding) + 1)
+    )
+    return pd.concat([*parts, null], ignore_index=True)
 
 
 def sets_of(fit):

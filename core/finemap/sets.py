@@ -64,7 +64,7 @@ def closeness(locus: Locus, ours: list[int], theirs: list[int]) -> float:
         return 1.0
     if locus.ld is None:
         return 0.0
-    return float((locus.ld.r_or_zero(np.array(ours[:5]), np.array(theirs[:5])) ** 2).max())
+    return float(np.nanmax(locus.ld.r(np.array(ours[:5]), np.array(theirs[:5])) ** 2, initial=0))
 
 
 def _members(probability: Floats, coverage: float, ld: LD | None) -> Indices:
@@ -87,7 +87,7 @@ def _purity(members: Indices, ld: LD | None, min_purity: float) -> float | None:
     purity = 1.0
     edges = [0, *range(1, len(members), _BLOCK), len(members)]
     for start, stop in pairwise(edges):
-        purity = min(purity, float(np.abs(ld.r(members[start:stop], members[start:])).min(initial=1)))
+        purity = min(purity, float(np.nanmin(np.abs(ld.r(members[start:stop], members[start:])), initial=1)))
         if purity < max(min_purity, 0.1):
             break
     return purity

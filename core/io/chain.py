@@ -1,43 +1,94 @@
-"""Moving a locus to another genome build."""
+"""Moving a locus to another genome build, through a UCSC chain file."""
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from liftover import ChainFile
 
+from locuslens.core.arrays import Indices, Mask
 from locuslens.core.findings import Finding, Refusal, count
-from locuslens.core.io.table import reading
+from locuslens.core.io.files import reading
 from locuslens.core.locus import Locus
-from locuslens.core.region import build_named_in, chromosome_name
+from locuslens.core.region import Build, Region, build_named_in, chromosome_name
 
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
+_FARTHEST_MOVE = 10_000_000
+
+
+def builds_of(chain: Path) -> tuple[Build | None, Build | None]:
+    """A chain file's name, such as hg19ToHg38, is all that tells its two builds."""
+    source, target = (build_named_in(part) for part in [*re.split("_?[Tt]o_?", chain.name, maxsplit=1), ""][:2])
+    return source, target
 
 
 def lifted(locus: Locus, chain: str | Path) -> Locus:
-    """Through a UCSC chain file. Its name, such as hg19ToHg38, is what tells the two builds."""
-    chain, chromosome = Path(chain), locus.region.chromosome
-    source, target = (build_named_in(part) for part in [*re.split("_?[Tt]o_?", chain.name, maxsplit=1), ""][:2])
+    source, target = builds_of(chain := Path(chain))
     with reading(chain):
-        chain.stat()
         if source and locus.build and source != locus.build:
             raise Refusal(f"it lifts from {source}, but {locus.trait.name} is in {locus.build}.")
-        try:
-            blocks = ChainFile(str(chain), one_based=True)[chromosome]
-        except ValueError:
-            raise Refusal("this is not a chain file.") from None
-        places = [blocks[position] for position in locus.position.tolist()]
-        kept = np.array([len(found) == 1 and chromosome_name(found[0][0]) == chromosome for found in places])
-        if not kept.any():
-            raise Refusal(f"it lifts none of the variants of {locus.trait.name} ({locus.region}).")
-    new = [found[0] if keep else ("", 0, "+") for found, keep in zip(places, kept, strict=True)]
-    reversed_strand = np.array([strand == "-" for _, _, strand in new])
+        variants, kept = lifted_variants(locus.variants, chain)
+    message = (
+        f"{locus.trait.name} was lifted to {target or 'another build'}, which lost "
+        f"{count(int((~kept).sum()), 'variant')}."
+    )
+    finding = Finding("lifted", "note", message, locus.names(~kept))
+    return replace(locus, variants=variants, build=target, findings=(*locus.findings, finding)).take(kept)
+
+
+def lifted_variants(variants: pd.DataFrame, chain: Path) -> tuple[pd.DataFrame, Mask]:
+    """Those of one chromosome in the new build, and which of them have a place there."""
+    position, reversed_strand = _lift(
+        variants["chromosome"].iloc[0], variants["position"].to_numpy(dtype=np.int64), chain
+    )
     alleles = {
         name: column.mask(reversed_strand, column.str.translate(_COMPLEMENT).str[::-1])
-        for name, column in ((name, locus.variants[name]) for name in ("effect_allele", "other_allele"))
+        for name, column in ((name, variants[name]) for name in ("effect_allele", "other_allele"))
     }
-    message = f"{locus.trait.name} was lifted with {chain.name}, which lost {count(int((~kept).sum()), 'variant')}."
-    finding = Finding("lifted", "note", message, locus.names(~kept))
-    variants = locus.variants.assign(position=[position for _, position, _ in new], **alleles)
-    return replace(locus, variants=variants, build=target, findings=(*locus.findings, finding)).take(kept)
+    return variants.assign(position=position, **alleles), position > 0
+
+
+def region_lifted(region: Region, chain: Path) -> Region:
+    with reading(chain):
+        after, _ = _lift(region.chromosome, np.linspace(region.start, region.end, 1000).astype(np.int64), chain)
+    return _bulk(region, after[after > 0])
+
+
+def region_before(region: Region, chain: Path) -> Region:
+    """The region that lifts to this one."""
+    before = np.arange(max(region.start - _FARTHEST_MOVE, 1), region.end + _FARTHEST_MOVE, 500)
+    with reading(chain):
+        after, _ = _lift(region.chromosome, before, chain)
+        if not (inside := (after >= region.start) & (after <= region.end)).any():
+            raise Refusal(f"it lifts nothing to {region}.")
+    return _bulk(region, before[inside]).widened(500)
+
+
+def _bulk(region: Region, positions: Indices) -> Region:
+    """The span of these positions, less any strays that moved far from the rest."""
+    together = positions[np.abs(positions - np.sort(positions)[len(positions) // 2]) <= 2 * (region.end - region.start)]
+    return Region(region.chromosome, int(together.min()), int(together.max()))
+
+
+def _lift(chromosome: str, positions: Indices, chain: Path) -> tuple[Indices, Mask]:
+    """The new positions, 0 where there is not exactly one on this chromosome, and which change strand."""
+    blocks = _read_chain(chain, chain.stat().st_mtime_ns)[chromosome]
+    places = [blocks[position] for position in positions.tolist()]
+    new = [
+        found[0] if len(found) == 1 and chromosome_name(found[0][0]) == chromosome else ("", 0, "+") for found in places
+    ]
+    if not any(position for _, position, _ in new):
+        raise Refusal(f"it lifts nothing in {Region(chromosome, int(positions.min()), int(positions.max()))}.")
+    return np.array([position for _, position, _ in new]), np.array([strand == "-" for *_, strand in new])
+
+
+@lru_cache(maxsize=2)
+def _read_chain(chain: Path, _version: int) -> Any:
+    try:
+        return ChainFile(str(chain), one_based=True)
+    except ValueError:
+        raise Refusal("this is not a chain file.") from None

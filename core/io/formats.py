@@ -1,37 +1,38 @@
-"""What summary-statistics files call their columns. Names are as `column_key` spells them, best first."""
+"""What summary-statistics files call their columns. Names are compared as `column_key` spells them, best first."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from locuslens.core.findings import Refusal, look_up, some
-from locuslens.core.io.table import column_key, is_number
+from locuslens.core.io.cells import is_number
+from locuslens.core.io.table import column_key
 
 COLUMNS = {
     "chromosome": "chromosome chrom chr chrname",
-    "position": "basepairlocation position pos bp basepair",
+    "position": "base_pair_location position pos bp basepair",
     "id": "rsid rsids snp snpid id markername markerid marker variantid variant",
-    "locator": "variantid variant snp markername id",  # ids that may spell out chr:pos:ref:alt
-    "effect_allele": "effectallele ea a1 testedallele codedallele effectalleleexposure",
-    "other_allele": "otherallele noneffectallele nea oa a2 noncodedallele otheralleleexposure",
+    "locator": "variant_id variant snp markername id",  # ids that may spell out chr:pos:ref:alt
+    "effect_allele": "effect_allele ea a1 testedallele codedallele effectalleleexposure",
+    "other_allele": "other_allele noneffectallele nea oa a2 noncodedallele otheralleleexposure",
     "ref": "ref refx",
     "alt": "alt altx",
     "beta": "beta slope effect effectsize b logor metabeta betaexposure",
-    "odds_ratio": "oddsratio or",
-    "se": "standarderror se sebeta stderr slopese logorse metase seexposure",
-    "ci_lower": "cilower l95 orlower or95l",
-    "ci_upper": "ciupper u95 orupper or95u",
+    "odds_ratio": "odds_ratio or",
+    "se": "standard_error se sebeta stderr slopese logorse metase seexposure",
+    "ci_lower": "ci_lower l95 orlower or95l",
+    "ci_upper": "ci_upper u95 orupper or95u",
     "z": "z zscore zstat tstat stat",
-    "p": "pvalue p pval pvalnominal metap pvalexposure",
-    "p_mantissa": "pvaluemantissa",
-    "p_exponent": "pvalueexponent",
-    "log10p": "neglog10pvalue log10p mlogp neglog10p",
-    "frequency": "effectallelefrequency eaf a1freq af1 afalt altfreq af freq frq eafexposure",
+    "p": "p_value p pval pvalnominal metap pvalexposure",
+    "p_mantissa": "p_value_mantissa",
+    "p_exponent": "p_value_exponent",
+    "log10p": "neg_log_10_p_value log10p mlogp neglog10p",
+    "frequency": "effect_allele_frequency eaf a1freq af1 afalt altfreq af freq frq eafexposure",
     "maf": "maf",
     "n": "n samplesize obsct nmiss ntotal metan ncompletesamples samplesizeexposure",
-    "cases": "ncases ncase ncas nca",
-    "controls": "ncontrols ncontrol nctrl ncon nco",
-    "gene": "moleculartraitid phenotypeid genename gene geneid",
+    "cases": "n_cases ncase ncas nca",
+    "controls": "n_controls ncontrol nctrl ncon nco",
+    "gene": "molecular_trait_id phenotypeid genename gene geneid",
     "test": "test",
 }
 _STATISTICS = ("beta", "odds_ratio", "se", "z", "p", "log10p", "frequency", "maf", "n", "cases", "controls")
@@ -91,7 +92,17 @@ _HEADERLESS = {
     14: "phe_id phe_chr phe_from phe_to phe_strd n_var_in_cis dist var_id var_chr var_from var_to nom_pval slope best",
 }
 
-_KNOWN = {name for columns in (COLUMNS, *(f.names for f in FORMATS)) for n in columns.values() for name in n.split()}
+_KNOWN = {
+    column_key(name)
+    for columns in (COLUMNS, *(f.names for f in FORMATS))
+    for n in columns.values()
+    for name in n.split()
+}
+
+
+def usual_name(meaning: str) -> str:
+    """The name under which LocusLens writes a column: GWAS-SSF's, where that has one."""
+    return COLUMNS[meaning].split()[0]
 
 
 def known_columns(fields: list[str]) -> float:
@@ -119,28 +130,37 @@ def cohorts_in(fields: list[str]) -> list[str]:
     return [name for name in has_se if "meta" not in name.lower()]
 
 
-def understand(fields: list[str], cohort: str | None, stated: Mapping[str, str]) -> dict[str, int]:
-    """Which field holds what, for the whole study or one cohort. What the user has `stated` comes first."""
+def recognise(fields: list[str], cohort: str | None, stated: Mapping[str, str]) -> dict[str, int]:
+    """Which field holds what, for the whole study or one cohort. What is `stated` comes first, and "" is none."""
     keys = [column_key(field) for field in fields]
     names = COLUMNS | next((f.names for f in FORMATS if set(f.signature.split()) <= set(keys)), {})
     if cohort:
         names |= {m: " ".join(column_key(cohort) + name for name in COLUMNS[m].split()) for m in _STATISTICS}
     for meaning, title in stated.items():
         look_up(COLUMNS, meaning, "kind of column")
-        if column_key(title) not in keys:
+        if title and column_key(title) not in keys:
             raise Refusal(f"there is no column called {title!r}.")
     taken = {column_key(title) for title in stated.values()}
-    found = {meaning: keys.index(column_key(title)) for meaning, title in stated.items()}
+    found = {meaning: keys.index(column_key(title)) for meaning, title in stated.items() if title}
     for meaning, choices in names.items():
-        if name := next((name for name in choices.split() if name in keys and name not in taken), None):
+        if name := next(
+            (name for name in map(column_key, choices.split()) if name in keys and name not in taken), None
+        ):
             found.setdefault(meaning, keys.index(name))
+    if stated.get("id"):
+        found.setdefault("locator", found["id"])
+    return {meaning: at for meaning, at in found.items() if stated.get(meaning) != ""}
 
+
+def understand(fields: list[str], cohort: str | None, stated: Mapping[str, str]) -> dict[str, int]:
+    """As `recognise`, but refuses a header that lacks a variant or a statistic, or leaves the effect allele open."""
+    found, keys = recognise(fields, cohort, stated), [column_key(field) for field in fields]
     has_spread = "se" in found or {"ci_lower", "ci_upper"} <= found.keys()
     if not found.keys() & {"z", "p", "log10p", "p_exponent"} and not (
         has_spread and found.keys() & {"beta", "odds_ratio"}
     ):
         if scores := [field for field in fields if column_key(field).endswith("zscore")]:
-            raise Refusal(f"it holds z-scores in {some(scores, 6)}. Choose one, as in --column z={scores[0]}.")
+            raise Refusal(f"it holds z-scores in {some(scores, 6)}. Choose one (--column z={scores[0]}).")
         seen = f"Its header reads: {', '.join(fields[:12])[:200]}." if found else "No line looks like a header."
         raise Refusal(f"there is no column of p-values, z-scores, or beta with standard_error. {seen}")
     if not found.keys() & {"id", "position"}:
@@ -149,10 +169,8 @@ def understand(fields: list[str], cohort: str | None, stated: Mapping[str, str])
     if len(pair) == 2 and "effect_allele" not in found and "alt" not in found:
         raise Refusal(
             f"the header does not say whether {pair[0]} or {pair[1]} is the effect allele. "
-            f"Say which, as in --column effect_allele={pair[1]}."
+            f"Say which (--column effect_allele={pair[1]})."
         )
-    if len(pair) == 2 and "effect_allele" in stated:
-        found.setdefault(
-            "other_allele", next(keys.index(key) for key in pair if key not in taken or len(taken & {*pair}) == 2)
-        )
+    if len(pair) == 2 and (effect := column_key(stated.get("effect_allele", ""))) in pair:
+        found.setdefault("other_allele", keys.index(pair[1 - pair.index(effect)]))
     return found

@@ -1,6 +1,7 @@
 """Files to a harmonised `Locus`: the one door that the page, the command line and Python share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +12,13 @@ from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.harmonise import Match, match
 from locuslens.core.io.chain import lifted
 from locuslens.core.io.consistency import cut_at_a_p_value, sample_size_from_t
-from locuslens.core.io.genotypes import unmatched
+from locuslens.core.io.files import reading
+from locuslens.core.io.genotypes import Unmatched
+from locuslens.core.io.gff import read_genes
 from locuslens.core.io.panel import Panel, read_panel
-from locuslens.core.io.sumstats import CHOOSE_A_REGION, SummaryStatistics, read_sumstats
-from locuslens.core.io.table import reading
+from locuslens.core.io.people import People
+from locuslens.core.io.source import CHOOSE_A_REGION
+from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
 from locuslens.core.locus import MAX_VARIANTS, Locus, TraitType
 from locuslens.core.region import Build, Region, build_named_in
 
@@ -33,8 +37,11 @@ def load_locus(
     cohort: str | None = None,
     columns: Mapping[str, str] | None = None,
     samples: str | Path | None = None,
+    population: str | None = None,
     chain: str | Path | None = None,
+    genes: str | Path | None = None,
     n: float | None = None,
+    cases: float | None = None,
     type: TraitType | None = None,
     sd: float | None = None,
     build: Build | None = None,
@@ -51,6 +58,10 @@ def load_locus(
     if n is not None:  # a column of sizes says more than one number does
         variants = variants.assign(n=variants["n"] * n / variants["n"].median()).fillna({"n": n})
     trait, findings = replace(statistics.trait, type=type or statistics.trait.type, sd=sd), statistics.findings
+    if cases is not None:
+        if not 0 < (share := cases / variants["n"].median()) < 1:
+            raise Refusal(f"{trait.name} cannot have {cases:g} cases unless its sample size is given, and is larger.")
+        trait = replace(trait, type="binary", case_fraction=share)
     # A quantitative trait's prior scales with its SD, which suits any trait, but only if the SD can be estimated.
     has_scale = statistics.variants["n"].notna().any() or (variants["n"] * variants["maf"]).notna().any()
     if variants["se"].notna().any() and not has_scale and not (type or sd or trait.gene or trait.type == "binary"):
@@ -63,11 +74,37 @@ def load_locus(
         findings += (Finding("sample_size_estimated", "note", message),)
     locus = Locus(variants, trait, findings=findings, build=build or statistics.build, unfit=cut_at_a_p_value(variants))
     locus = locus if chain is None else lifted(locus, chain)
+    locus = locus if genes is None else replace(locus, own_genes=read_genes(genes, locus.region))
     if ld is None:
         return locus
-    panel = read_panel(ld, locus.variants, in_sample=in_sample, size=panel_size, samples=samples)
-    with reading(panel.path):
-        return _by_order(locus, panel, statistics) if panel.variants is None else _by_identity(locus, panel)
+    with naming_builds(locus, Path(ld)):
+        people = People.read(samples, population)
+        panel = read_panel(ld, locus.variants, in_sample=in_sample, size=panel_size, people=people)
+    return aligned(locus, panel, statistics)
+
+
+def aligned(locus: Locus, panel: Panel, statistics: SummaryStatistics | None) -> Locus:
+    """The locus with this LD. A matrix without ids needs the `statistics` that the locus was read from."""
+    with naming_builds(locus, panel.path), reading(panel.path):
+        if panel.variants is not None:
+            return _by_identity(locus, panel)
+        assert statistics is not None
+        return _by_order(locus, panel, statistics)
+
+
+@contextmanager
+def naming_builds(locus: Locus, panel: Path) -> Iterator[None]:
+    """Where a panel does not match because it is in another build, say so."""
+    try:
+        yield
+    except Unmatched:
+        theirs = build_named_in(panel.name)
+        if locus.build and theirs and theirs != locus.build:
+            raise Refusal(
+                f"{panel} is in {theirs} and {locus.trait.name} in {locus.build}, and they share no rsIDs to match by. "
+                f"Give a chain file from {locus.build} to {theirs} (--chain)."
+            ) from None
+        raise
 
 
 def _by_order(locus: Locus, panel: Panel, statistics: SummaryStatistics) -> Locus:
@@ -76,7 +113,11 @@ def _by_order(locus: Locus, panel: Panel, statistics: SummaryStatistics) -> Locu
             f"the matrix has {len(panel.ld):,} rows and no variant ids, but {locus.trait.name} has "
             f"{statistics.rows:,} variants. Give a matrix in the same order, or one with ids."
         )
-    ld = panel.ld if len(panel.ld) == len(locus) else panel.ld.take(locus.variants.index.to_numpy())
+    ld = (
+        panel.ld
+        if len(panel.ld) == len(locus)
+        else panel.ld.take(statistics.variants.index.to_numpy()[statistics.variants["id"].isin(locus.ids)])
+    )
 
     def closeness(order: Indices) -> float:  # five apart, since sorting by p puts exact proxies side by side
         return float(np.nansum(ld.r_pairwise(order[:-5], order[5:]) ** 2))
@@ -97,16 +138,17 @@ def _by_identity(locus: Locus, panel: Panel) -> Locus:
     assert panel.variants is not None
     matched = match(locus.variants, panel.variants)
     if matched.found.sum() <= _LEAST_MATCHED * min(len(locus), _variants_in_span(locus, panel)):
-        raise Refusal(unmatched(panel.variants, locus.variants))
+        raise Unmatched(panel.variants, locus.variants)
     theirs = panel.variants.iloc[matched.row]
     frequency = np.where(matched.sign > 0, theirs["frequency"], 1 - theirs["frequency"])
     variants = locus.variants.assign(panel_frequency=np.where(matched.sign != 0, frequency, np.nan))
     panel_has_alleles = bool((theirs["effect_allele"] != "").any())
-    aligned = replace(
+    joined = replace(
         locus,
         variants=variants,
         ld=panel.ld.take(matched.row, matched.sign),
         trait=replace(locus.trait, signed=locus.trait.signed and (matched.has_alleles or not panel_has_alleles)),
+        ld_problem=panel.problem,
         findings=locus.findings + _strand_findings(locus, matched),
         build=locus.build or (None if matched.by_id else build_named_in(panel.path.name)),
     )
@@ -116,8 +158,8 @@ def _by_identity(locus: Locus, panel: Panel) -> Locus:
         lost = () if matched.found.all() else (Finding("unplaced", "note", message, locus.names(~matched.found)),)
         # Losing the strongest variant would be worse than losing the positions.
         if np.abs(locus.z[~matched.found]).max(initial=0) < max(4, 0.7 * np.abs(locus.z).max()):
-            return replace(aligned, variants=placed, findings=aligned.findings + lost).take(matched.found)
-    return aligned
+            return replace(joined, variants=placed, findings=joined.findings + lost).take(matched.found)
+    return joined
 
 
 def _variants_in_span(locus: Locus, panel: Panel) -> int:

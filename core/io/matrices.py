@@ -2,44 +2,45 @@
 
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from locuslens.core.arrays import Floats
-from locuslens.core.findings import Refusal
-from locuslens.core.io.genotypes import listed_variants, read_bim
-from locuslens.core.io.table import (
-    MISSING,
-    Layout,
-    column_key,
-    find_layout,
-    is_number,
-    numbers,
-    open_text,
-    reading,
-    split,
-    words,
-)
+from locuslens.core.findings import Refusal, count
+from locuslens.core.io.cells import MISSING, is_number, numbers, positions, refuse_any, words
+from locuslens.core.io.files import LARGEST_FILE, check_archive, open_text, reading
+from locuslens.core.io.genotypes import listed_variants, rows_near
+from locuslens.core.io.plink import read_bim
+from locuslens.core.io.table import Layout, column_key, find_layout, split
 from locuslens.core.ld import MAX_MATRIX_VARIANTS
 from locuslens.core.locus import variant_table
 
-Labelled = tuple[Floats, pd.DataFrame | None]
+
+class Matrix(NamedTuple):
+    values: Floats
+    labels: pd.DataFrame | None
+    problem: str | None = None
+    """Why it can colour a plot, but not be fitted with."""
 
 
-def read_matrix(path: Path, near: pd.DataFrame) -> Labelled:
+def read_matrix(path: Path, near: pd.DataFrame) -> Matrix:
     if path.suffix == ".npz":
         return _polyfun(path, near)
     listed = _companion_labels(path)
     with reading(path):
-        matrix, labels = (_npy(path), None) if path.suffix == ".npy" else _text(path)
-        if listed is None or (labels is not None and len(labels) != len(listed)):
-            return matrix, labels
-        if len(listed) != len(matrix):
-            raise Refusal(f"the matrix has {len(matrix):,} rows, but {len(listed):,} variants are listed for it.")
+        matrix = Matrix(_npy(path), None) if path.suffix == ".npy" else _text(path)
+        values, labels, problem = matrix
+        if listed is None or problem or (labels is not None and len(labels) != len(listed)):
+            return matrix
+        if len(listed) != len(values):
+            raise Refusal(f"the matrix has {len(values):,} rows, but {len(listed):,} variants are listed for it.")
     if labels is None or not labels["id"].isin(listed["id"]).all():
-        return matrix, listed if labels is None else labels
-    return matrix, listed.drop_duplicates("id").set_index("id", drop=False).loc[labels["id"]].reset_index(drop=True)
+        return Matrix(values, listed if labels is None else labels)
+    return Matrix(
+        values, listed.drop_duplicates("id").set_index("id", drop=False).loc[labels["id"]].reset_index(drop=True)
+    )
 
 
 def _companion_labels(path: Path) -> pd.DataFrame | None:
@@ -49,7 +50,7 @@ def _companion_labels(path: Path) -> pd.DataFrame | None:
         return read_bim(bim)
     if (names := Path(f"{plain}.vars")).is_file():
         with reading(names), open_text(names) as text:
-            return variant_table({"id": text.read().split()})
+            return variant_table({"id": [*filter(None, map(str.strip, text))]})
     return None
 
 
@@ -63,7 +64,7 @@ def _npy(path: Path) -> Floats:
     return matrix
 
 
-def _polyfun(path: Path, near: pd.DataFrame) -> Labelled:
+def _polyfun(path: Path, near: pd.DataFrame) -> Matrix:
     """A sparse triangle over 3 Mb, with its variants in a .gz beside it. Only the locus's part is made dense."""
     from scipy import sparse
 
@@ -72,23 +73,25 @@ def _polyfun(path: Path, near: pd.DataFrame) -> Labelled:
         if [column_key(field) for field in layout.fields] != ["rsid", "chromosome", "position", "allele1", "allele2"]:
             raise Refusal("PolyFun's variant list has the columns rsid, chromosome, position, allele1 and allele2.")
         rows = layout.rows()
-        variants = listed_variants(rows[1], numbers(rows[2], "the position", whole=True), rows[0], rows[3], rows[4])
+        variants = listed_variants(rows[1], positions(rows[2]), rows[0], rows[3], rows[4])
     with reading(path):
         try:
+            check_archive(path, LARGEST_FILE)
             triangle = sparse.csr_array(sparse.load_npz(path))
+        except Refusal:
+            raise
         except (ValueError, KeyError, zipfile.BadZipFile):
             raise Refusal("this is not a SciPy sparse matrix, as PolyFun's LD files are.") from None
         if triangle.shape != (len(variants),) * 2:
             raise Refusal(
                 f"the matrix has {triangle.shape[0]:,} rows, but {names.name} lists {len(variants):,} variants."
             )
-        wanted = np.flatnonzero(variants["position"].isin(near["position"]) | variants["id"].isin(near["id"]))
-        wanted = wanted if len(wanted) else np.array([0, len(variants) - 1])  # enough to say where the file lies
+        wanted = rows_near(variants, near)
         _check_size(len(wanted))
-    return triangle[wanted][:, wanted].toarray(), variants.iloc[wanted]
+    return Matrix(triangle[wanted][:, wanted].toarray(), variants.iloc[wanted])
 
 
-def _text(path: Path) -> Labelled:
+def _text(path: Path) -> Matrix:
     """A square or a lower triangle of numbers, with or without variant ids above it and down its side."""
     first = find_layout(path, _matrix_width, lines=20)
     if {"snpa", "snpb"} <= set(map(column_key, first.fields)) or {"ida", "idb"} <= set(map(column_key, first.fields)):
@@ -98,7 +101,7 @@ def _text(path: Path) -> Labelled:
     with open_text(path) as text:
         if len(fields) > 1 and text.readline().strip() in ("1", "1.0"):  # a triangle whose rows grow by one
             _check_size(size := 1 + sum(1 for line in text if line.strip()))
-            return _triangle(Layout(path, 0, first.separator, [""] * size)), None
+            return Matrix(_triangle(Layout(path, 0, first.separator, [""] * size)), None)
     labelled = bool(fields) and not is_number(fields[-1])
     with open_text(path) as text:
         cells = pd.read_csv(
@@ -124,7 +127,7 @@ def _text(path: Path) -> Labelled:
     cells.index += first.line + labelled + 1
     for column in cells.select_dtypes(exclude="number"):
         cells[column] = numbers(cells[column].fillna("").astype(str), "a correlation")
-    return cells.to_numpy(dtype=np.float32), variant_table({"id": names}) if names else None
+    return Matrix(cells.to_numpy(dtype=np.float32), variant_table({"id": names}) if names else None)
 
 
 def _triangle(layout: Layout) -> Floats:
@@ -140,26 +143,31 @@ def _triangle(layout: Layout) -> Floats:
     return matrix
 
 
-def _pairs(layout: Layout) -> Labelled:
+def _pairs(layout: Layout) -> Matrix:
     """PLINK's table of pairs. It leaves out distant and weak ones by default, and a missing pair is not r = 0."""
     keys = [column_key(field) for field in layout.fields]
-    value = next((keys.index(key) for key in ("r", "unphasedr", "phasedr") if key in keys), None)
-    if value is None:
-        raise Refusal("it holds r², which has no sign. Fine-mapping needs r: use PLINK's --r, or give the genotypes.")
+    kind = next((f"{how}{r}" for r in ("r", "r2") for how in ("", "unphased", "phased") if f"{how}{r}" in keys), None)
+    if kind is None:
+        raise Refusal("a table of pairs needs a column of r or r².")
     rows = layout.rows()
     ends = pd.concat([rows[keys.index(f"snp{end}" if f"snp{end}" in keys else f"id{end}")] for end in "ab"])
     codes, names = pd.factorize(ends)
     _check_size(len(names))
+    values = numbers(rows[keys.index(kind)], "r").to_numpy()
+    refuse_any(rows[keys.index(kind)], "a correlation", np.abs(values) > 1.01)
     matrix = np.full((len(names), len(names)), np.inf, dtype=np.float32)
     first, second = codes.reshape(2, -1)
-    matrix[first, second] = matrix[second, first] = numbers(rows[value], "r")
+    matrix[first, second] = matrix[second, first] = np.sqrt(np.abs(values)) if kind.endswith("2") else values
     np.fill_diagonal(matrix, 1)
-    if gaps := int(np.isinf(matrix).sum()) // 2:
-        raise Refusal(
-            f"it lacks {gaps:,} pairs of its {len(names):,} variants, and a missing pair is not r = 0. "
-            "Use PLINK's --r square, or give the genotypes."
-        )
-    return matrix, variant_table({"id": names})
+    gaps, cure = np.isinf(matrix), "Fine-mapping needs the genotypes, or PLINK's --r square."
+    problem = None
+    if kind.endswith("2"):
+        problem = f"The LD holds r², which has no sign, so it only colours the plot. {cure}"
+    elif gaps.any():
+        pairs = count(int(gaps.sum()) // 2, "pair")
+        problem = f"The LD lacks {pairs}, and a missing pair is not r = 0, so it only colours the plot. {cure}"
+    matrix[gaps] = np.nan
+    return Matrix(matrix, variant_table({"id": names}), problem)
 
 
 def _check_size(variants: int) -> None:

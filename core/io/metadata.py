@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from locuslens.core.findings import Refusal
-from locuslens.core.io.table import open_text, reading
+from locuslens.core.io.files import open_text, reading
 from locuslens.core.region import Build, build_named_in
 
 

@@ -1,5 +1,6 @@
 """LD panels, whatever their format."""
 
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,10 +8,16 @@ import numpy as np
 import pandas as pd
 
 from locuslens.core.findings import Refusal
-from locuslens.core.io.genotypes import read_plink, read_vcf
+from locuslens.core.io.files import reading
+from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.matrices import read_matrix
-from locuslens.core.io.table import open_text, reading
+from locuslens.core.io.people import People
+from locuslens.core.io.plink import plink_roster, read_bed_file, read_pgen, write_bed_file, write_bim
+from locuslens.core.io.vcf import read_vcf, vcf_roster
 from locuslens.core.ld import LD
+
+_MAIN_FILE = {".bim": ".bed", ".fam": ".bed", ".pvar": ".pgen", ".psam": ".pgen"}
+_VCF_SUFFIXES = (".vcf", ".vcf.gz", ".vcf.bgz", ".bcf")
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,9 @@ class Panel:
     ld: LD
     variants: pd.DataFrame | None
     """None for a bare matrix, which can only follow the order of the statistics."""
+    genotypes: Genotypes | None = None
+    problem: str | None = None
+    """Why it can colour a plot, but not be fitted with."""
 
 
 def read_panel(
@@ -27,31 +37,58 @@ def read_panel(
     *,
     in_sample: bool = False,
     size: int | None = None,
-    samples: str | Path | None = None,
+    people: People | None = None,
 ) -> Panel:
     """Genotypes or a matrix. Of a large file, only the variants `near` these are loaded."""
-    path = Path(path)
-    prefix = path.with_suffix("") if path.suffix in (".bed", ".bim", ".fam") else path
-    if path.suffix in (".bcf", ".pgen"):
-        raise Refusal(f"{path}: this format is not read. Convert it with PLINK 2's --make-bed.")
-    if path.name.endswith((".vcf", ".vcf.gz", ".vcf.bgz")):
-        variants, counts = read_vcf(path, near, _sample_names(samples))
-    elif prefix != path or (not path.is_file() and Path(f"{prefix}.bed").exists()):
-        variants, counts = read_plink(prefix, near, _sample_names(samples))
-    elif samples:
+    path, people = main_file(Path(path)), people or People()
+    if path.name.lower().endswith(_VCF_SUFFIXES):
+        genotypes = read_vcf(path, near, people)
+    elif path.suffix in (".bed", ".pgen"):
+        genotypes = (read_bed_file if path.suffix == ".bed" else read_pgen)(path, near, people)
+    elif people != People():
         raise Refusal(f"{path}: samples can be chosen from genotypes, but not from a matrix.")
     else:
-        matrix, labels = read_matrix(path, near)
+        matrix = read_matrix(path, near)
         with reading(path):
-            return Panel(path, LD.from_matrix(matrix, in_sample=in_sample, panel_size=size), labels)
+            if matrix.problem:
+                return Panel(path, LD.for_colouring(matrix.values), matrix.labels, problem=matrix.problem)
+            return Panel(path, LD.from_matrix(matrix.values, in_sample=in_sample, panel_size=size), matrix.labels)
+    counts = genotypes.counts
     frequency = np.nansum(counts, axis=1) / (2 * np.isfinite(counts).sum(axis=1).clip(1))
     with reading(path):
-        return Panel(path, LD.from_genotypes(counts.T, in_sample=in_sample), variants.assign(frequency=frequency))
+        ld = LD.from_genotypes(counts.T, in_sample=in_sample)
+    return Panel(path, ld, genotypes.variants.assign(frequency=frequency), genotypes)
 
 
-def _sample_names(path: str | Path | None) -> set[str] | None:
-    """Every word of the file, so that a plain list and PLINK's two columns both serve."""
-    if path is None:
-        return None
-    with reading(Path(path)), open_text(Path(path)) as text:
-        return set(text.read().replace(",", " ").split())
+def holds_genotypes(path: Path) -> bool:
+    return path.name.lower().endswith((*_VCF_SUFFIXES, ".bed", ".pgen"))
+
+
+def populations_in(path: Path, people: People) -> tuple[int, dict[str, int]]:
+    """How many people can be used, and how many of them each population has."""
+    roster = plink_roster(path) if path.suffix in (".bed", ".pgen") else vcf_roster(path)
+    with reading(path):
+        return len(people.among(roster)), people.populations(roster)
+
+
+def write_panel(panel: Panel, prefix: Path) -> Path:
+    """What was loaded of it, in files that `read_panel` reads back the same. Gives the one to name."""
+    if panel.problem:
+        return Path(shutil.copyfile(panel.path, f"{prefix}.ld{'.gz' * (panel.path.suffix == '.gz')}"))
+    if panel.genotypes:
+        write_bed_file(panel.genotypes, path := prefix.with_suffix(".bed"))
+        return path
+    np.save(path := prefix.with_suffix(".npy"), panel.ld.values)
+    if panel.variants is not None and (panel.variants["chromosome"] != "").any():
+        write_bim(panel.variants, prefix.with_suffix(".bim"))
+    elif panel.variants is not None:
+        Path(f"{path}.vars").write_text("\n".join(panel.variants["id"]), encoding="utf-8")
+    return path
+
+
+def main_file(path: Path) -> Path:
+    """PLINK's files may be named by any one of them, or by their prefix."""
+    if path.suffix in _MAIN_FILE:
+        return path.with_suffix(_MAIN_FILE[path.suffix])
+    completed = (Path(f"{path}{suffix}") for suffix in ("", ".bed", ".pgen"))
+    return next((found for found in completed if found.is_file()), path)

@@ -1,51 +1,30 @@
-"""Text files into tables of text, and text into numbers. Knows nothing of genetics."""
+"""Text files into tables of text. Knows nothing of genetics."""
 
+import codecs
 import csv
-import gzip
+import io
 import re
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
+import pyarrow
+import pyarrow.csv
 
 from locuslens.core.findings import Refusal
+from locuslens.core.io.files import open_bytes, open_text
+from locuslens.core.jobs import ahead
 
-MISSING = ("", ".", "-", "--", "?", "na", "n/a", "#na", "#n/a", "n.a.", "nan", "-nan", "null", "none", "<na>", "\\n")
 SPACES = r"\s+"
 _SEPARATORS = ("\t", ",", ";", "|", SPACES)
 _LONGEST_LINE = 1_000_000
-CHUNK_ROWS = 200_000
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Turn whatever goes wrong with a file into a refusal that names it."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{path}: {refusal}") from None
-    except UnicodeDecodeError:
-        raise Refusal(f"{path}: this is not UTF-8 text. Save it as UTF-8 text, such as 'CSV UTF-8'.") from None
-    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise Refusal(f"{path}: the file is damaged or cut short ({error}).") from None
-    except OSError as error:
-        raise Refusal(f"{path}: {error.strerror or error}.") from None
-    except pd.errors.EmptyDataError:
-        raise Refusal(f"{path}: the file holds no rows.") from None
-    except (pd.errors.ParserError, csv.Error) as error:
-        raise Refusal(f"{path}: the rows do not form a table ({str(error).split('error: ')[-1].strip()}).") from None
-
-
-def open_text(path: Path) -> TextIO:
-    if path.suffix.lower() in (".gz", ".bgz"):
-        return gzip.open(path, "rt", encoding="utf-8-sig")
-    return path.open(encoding="utf-8-sig")
+_BLOCK = 2**24
+TEXT = "text"
 
 
 def column_key(name: str) -> str:
@@ -68,37 +47,117 @@ class Layout:
     separator: str
     fields: list[str]
     """Those of the line where it starts."""
+    has_header: bool = True
 
-    def chunks(self, *, header: bool = True) -> Iterator[pd.DataFrame]:
-        """The rows as text, "" where missing. Columns are numbered, and the index is the line number."""
-        skipped = self.line + header
-        with open_text(self.path) as text:
-            for _ in range(skipped):
-                text.readline()
-            # The spare column shows up rows with a field too many, which pandas would otherwise shift or trim.
-            width = len(self.fields)
-            for chunk in pd.read_csv(
-                text,
-                sep=self.separator,
-                names=range(width + 1),
-                dtype=str,
-                na_filter=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                chunksize=CHUNK_ROWS,
-            ):
-                if not isinstance(chunk.index, pd.RangeIndex):
-                    raise Refusal(f"line {skipped + 1} has more fields than the {width} that line {skipped} names.")
-                chunk.index += skipped + 1
-                repeats_header = (chunk.iloc[:, :width] == self.fields).all(axis=1) & header
-                rows = chunk[~repeats_header]
-                too_long = rows.index[rows[width].str.strip() != ""]
-                if len(too_long):
-                    raise Refusal(f"line {too_long[0]} has more than the {width} fields of line {self.line + 1}.")
-                yield rows.iloc[:, :width][(rows != "").sum(axis=1) >= min(width, 2)]
+    def chunks(self, only: Collection[int] | None = None) -> Iterator[pd.DataFrame]:
+        """The rows as text, "" where missing. Columns are numbered, and the index is the line number.
 
-    def rows(self, *, header: bool = True) -> pd.DataFrame:
-        return pd.concat(self.chunks(header=header))
+        With `only`, other columns may be left unparsed. There is then one more, `TEXT`, which holds the whole line.
+        """
+        with open_bytes(self.path) as file:
+            blocks, line = self._blocks(file), self.line + self.has_header + 1
+
+            def parsed(block: bytes) -> pd.DataFrame:
+                nonlocal line
+                rows = self._all_rows(block, line, only)
+                line += len(rows)
+                return self._without_idle(rows)
+
+            yield parsed(next(blocks))
+            # Unpacking, parsing and the caller's own work go on side by side.
+            with ahead(blocks) as unpacked, ahead(map(parsed, unpacked)) as rest:
+                yield from rest
+
+    def _blocks(self, file: BinaryIO) -> Iterator[bytes]:
+        """The first is small, so that a preview is quick."""
+        block, skipped = _whole_rows(file, _BLOCK // 32).removeprefix(codecs.BOM_UTF8), self.line + self.has_header
+        while len(head := block.splitlines()) <= skipped and (more := _whole_rows(file, len(block))):
+            block += more
+        yield b"".join(line + b"\n" for line in head[skipped:])
+        yield from iter(lambda: _whole_rows(file, _BLOCK), b"")
+
+    def parse(self, block: bytes) -> pd.DataFrame:
+        """The rows in these lines, which are numbered from 1."""
+        return self._without_idle(self._all_rows(block, 1, None))
+
+    def _all_rows(self, block: bytes, line: int, only: Collection[int] | None) -> pd.DataFrame:
+        rows = self._even_rows(block, only)
+        return self._ragged_rows(block, line) if rows is None else rows.set_axis(pd.RangeIndex(line, line + len(rows)))
+
+    def _without_idle(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Less empty rows, notes and repeats of the header."""
+        second = min(len(self.fields), 2) - 1
+        if not (doubtful := (rows[0] == "") | (rows[second] == "") | (rows[0] == self.fields[0])).any():
+            return rows
+        cells = rows[doubtful].drop(columns=TEXT, errors="ignore")
+        is_header = (cells == [self.fields[int(at)] for at in cells.columns]).all(axis=1) & self.has_header
+        return rows.drop(cells.index[((cells != "").sum(axis=1) <= second) | is_header])
+
+    def _even_rows(self, block: bytes, only: Collection[int] | None) -> pd.DataFrame | None:
+        """Arrow is several times faster than pandas, but only takes rows that all have every field."""
+        if b'"' in block and b' "' in block and self.separator != SPACES:  # Arrow sees no quote after a space
+            return None
+        if not block.isascii():
+            block.decode()  # or refuse
+        names = [str(at) for at in range(len(self.fields))]
+        wanted = [at for at in range(len(names)) if only is None or at in only or at < 2]
+        try:
+            table = pyarrow.csv.read_csv(
+                pyarrow.py_buffer(_single_spaced(block) if self.separator == SPACES else block),
+                pyarrow.csv.ReadOptions(column_names=names, block_size=2 * _BLOCK, use_threads=False),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator.replace(SPACES, " "),
+                    quote_char=b'"' in block and '"',
+                    ignore_empty_lines=False,
+                ),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pyarrow.large_string()),
+                    include_columns=[*map(str, wanted)],
+                    check_utf8=False,
+                ),
+            )
+        except pyarrow.ArrowInvalid:
+            return None
+        rows: pd.DataFrame = table.to_pandas(use_threads=False).set_axis(wanted, axis=1)
+        if only is None:
+            return rows
+        ends = np.append(-1, np.flatnonzero(np.frombuffer(block, np.uint8) == 10)) + 1
+        if len(ends) != len(rows) + 1:
+            return self._even_rows(block, None)
+        lines = pyarrow.Array.from_buffers(
+            pyarrow.large_binary(), len(rows), [None, *map(pyarrow.py_buffer, (ends, block))]
+        )
+        return rows.assign(**{TEXT: pd.arrays.ArrowExtensionArray(lines)})
+
+    def lines(self, rows: pd.DataFrame) -> Any:
+        """An Arrow array of lines from which `parse` gets these rows back."""
+        if TEXT in rows:
+            return pyarrow.array(rows[TEXT])
+        quoted = ['"' + column.str.replace('"', '""') + '"' for _, column in rows.items()]
+        joined = reduce(lambda left, right: left + self.separator.replace(SPACES, " ") + right, quoted)
+        return pyarrow.array(joined + "\n").cast(pyarrow.large_binary())
+
+    def _ragged_rows(self, block: bytes, line: int) -> pd.DataFrame:
+        # The spare column shows up rows with a field too many, which pandas would otherwise shift or trim.
+        width = len(self.fields)
+        rows = pd.read_csv(
+            io.BytesIO(block),
+            sep=self.separator,
+            names=range(width + 1),
+            dtype=str,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+        if len(rows) and not isinstance(rows.index, pd.RangeIndex):
+            raise Refusal(f"line {line} has more fields than the {width} that line {self.line + 1} names.")
+        rows.index = pd.RangeIndex(line, line + len(rows))
+        if len(too_long := rows.index[rows[width].str.strip() != ""]):
+            raise Refusal(f"line {too_long[0]} has more than the {width} fields of line {self.line + 1}.")
+        return rows.iloc[:, :width]
+
+    def rows(self) -> pd.DataFrame:
+        return pd.concat(self.chunks())
 
 
 def find_layout(path: Path, score: Callable[[list[str]], float], lines: int = 500) -> Layout:
@@ -106,8 +165,7 @@ def find_layout(path: Path, score: Callable[[list[str]], float], lines: int = 50
     with open_text(path) as text:
         numbered = enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""))
         head = list(islice(((number, line) for number, line in numbered if not line.startswith("##")), lines))
-    if any(len(line) == _LONGEST_LINE for _, line in head):
-        raise Refusal(f"a line has over {_LONGEST_LINE:,} characters, so this is not a table.")
+    _check_length(max((line for _, line in head), key=len, default=""))
     best, best_score = None, -1.0
     for number, line in head:
         for separator in _SEPARATORS:
@@ -120,31 +178,24 @@ def find_layout(path: Path, score: Callable[[list[str]], float], lines: int = 50
     return best
 
 
-def words(column: "pd.Series[str]") -> "pd.Series[str]":
-    text = column.str.strip()
-    return text.mask(text.str.lower().isin(MISSING), "")
+def _whole_rows(file: BinaryIO, size: int) -> bytes:
+    """At least `size` bytes, up to the end of a line that is not inside quotes."""
+    parts = [file.read(size)]
+    quotes = parts[0].count(b'"') if b'"' in parts[0] else 0
+    while parts[-1] and len(parts) < 100 and (len(parts) == 1 or quotes % 2):
+        parts.append(file.readline(_LONGEST_LINE))
+        _check_length(parts[-1])
+        quotes += parts[-1].count(b'"')
+    return b"".join(parts)
 
 
-def is_number(text: str) -> bool:
-    try:
-        float(text.replace(",", ".").replace("\u2212", "-"))
-    except ValueError:
-        return text.lower() in MISSING
-    return True
+def _check_length(line: str | bytes) -> None:
+    if len(line) == _LONGEST_LINE:
+        raise Refusal(f"a line has over {_LONGEST_LINE:,} characters, so this is not a table.")
 
 
-def numbers(column: "pd.Series[str]", name: str, *, whole: bool = False) -> "pd.Series[float]":
-    """Floats, NaN where missing. Commas are decimal marks, except in `whole` numbers, which may group their digits."""
-    text = words(column)
-    if whole:
-        grouped = text.str.fullmatch("[1-9][0-9]{0,2}([,.' \u00a0\u202f][0-9]{3})+")
-        # A column of 358.000 and 358.000 is more likely padded than grouped; 358.000 and 357.120 the reverse.
-        padded = text.str.fullmatch(r"(\d+\.000)?").all() and text.str.contains(r"^\d{3,}\.").any()
-        text = text.mask(grouped & (not padded), text.str.replace(r"\D", "", regex=True))
-    text = text.str.replace(",", ".").str.replace("\u2212", "-")
-    values = pd.to_numeric(text, errors="coerce").astype(np.float64)
-    wrong = values.isna() & (text != "")
-    if wrong.any():
-        line = int(column.index[wrong][0])
-        raise Refusal(f"line {line} has {column[wrong].iloc[0][:40]!r} for {name}, which is not a number.")
-    return values
+def _single_spaced(data: bytes) -> bytes:
+    """One space between fields, and none at either end of a line."""
+    codes = np.frombuffer(b"\n" + data.replace(b"\t", b" ") + b" ", np.uint8)
+    codes = codes[:-1][(codes[:-1] != 32) | (codes[1:] > 32)]
+    return bytes(codes[1:][(codes[1:] != 32) | (codes[:-1] > 32)])

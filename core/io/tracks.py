@@ -1,5 +1,7 @@
-"""What is known of variants beforehand: BED intervals, and columns of weights."""
+"""What is known of variants beforehand: BED intervals, columns of weights or PIPs, and recombination maps."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,17 +9,24 @@ import pandas as pd
 
 from locuslens.core.findings import Refusal
 from locuslens.core.harmonise import match
-from locuslens.core.io.table import SPACES, column_key, find_layout, numbers, open_text, reading, split, words
+from locuslens.core.io.cells import chromosome_names, numbers, positions, refuse_any, words
+from locuslens.core.io.files import open_text, reading, stem
+from locuslens.core.io.sumstats import SummaryStatistics
+from locuslens.core.io.table import SPACES, column_key, find_layout, split
 from locuslens.core.locus import Locus, variant_table
 from locuslens.core.priors.annotations import GivenWeights, Track
-from locuslens.core.region import chromosome_name
 
-_WEIGHTS = ("weight", "weights", "priorweight", "prior", "snpvar", "ems", "score")
-_PIPS = ("pip", "prob", "posteriorprob", "causalpostprob", "snppp", "variableprob")
+WEIGHTS = ("weight", "weights", "priorweight", "prior", "snpvar", "ems", "score")
+PIPS = ("pip", "prob", "posteriorprob", "causalpostprob", "snppp", "variableprob")
 _VARIANT_COLUMNS = {
     "id": ("variantid", "rsid", "snp", "id", "variant", "snpid"),
     "chromosome": ("chromosome", "chrom", "chr"),
     "position": ("basepairlocation", "position", "pos", "bp"),
+}
+MAP_COLUMNS = {
+    "chromosome": _VARIANT_COLUMNS["chromosome"],
+    "position": (*_VARIANT_COLUMNS["position"], "positionbp", "pposition"),
+    "cM": ("cm", "mapcm", "geneticmapcm", "gposition"),
 }
 
 
@@ -40,9 +49,25 @@ def read_bed(path: str | Path) -> Track:
         start, end = (numbers(rows[side], f"the {side}", whole=True) for side in ("start", "end"))
         if (wrong := ~((start >= 0) & (end >= start) & (end < 2**31))).any():
             raise Refusal(f"line {wrong.idxmax()} does not have 0 ≤ start ≤ end.")
-        chromosome = rows["chromosome"].map({name: chromosome_name(name) for name in rows["chromosome"].unique()})
+        chromosome = chromosome_names(rows["chromosome"])
         intervals = pd.DataFrame({"chromosome": chromosome, "start": start.astype(int) + 1, "end": end.astype(int)})
-    return Track(path.name.removesuffix(".gz").rsplit(".", 1)[0], intervals)
+    return Track(stem(path), intervals)
+
+
+def read_tracks(path: str | Path, statistics: Callable[[], SummaryStatistics]) -> list[Track]:
+    """A BED file, or PAINTOR's .annotations: named columns of 0 and 1, with a row for each row of the statistics."""
+    if (path := Path(path)).suffix != ".annotations":
+        return [read_bed(path)]
+    listed = statistics()
+    with reading(path):
+        layout = find_layout(path, len, lines=1)
+        if len(rows := layout.rows()) != listed.rows:
+            raise Refusal(f"it has {len(rows):,} rows, but the statistics have {listed.rows:,}.")
+        marks = {
+            name: numbers(rows[at], name).to_numpy()[listed.variants.index] > 0 for at, name in enumerate(layout.fields)
+        }
+    sites = listed.variants[["chromosome"]].assign(start=listed.variants["position"], end=listed.variants["position"])
+    return [Track(name, sites[marked]) for name, marked in marks.items() if marked.any()]
 
 
 def _bed_fields(line: str) -> list[str]:
@@ -51,30 +76,60 @@ def _bed_fields(line: str) -> list[str]:
 
 def read_weights(path: str | Path) -> GivenWeights:
     """A table with a `weight` column, and variant ids or positions."""
-    return GivenWeights(Path(path).name, _read_values(Path(path), _WEIGHTS, np.finfo(float).max))
+    return GivenWeights(Path(path).name, _read_values(Path(path), WEIGHTS, np.finfo(float).max))
 
 
 def read_pips(path: str | Path, locus: Locus) -> "pd.Series[float]":
     """Another program's PIPs, by the ids of the locus's variants. It has none for those that the file lacks."""
-    table = _read_values(Path(path), _PIPS, 1)
+    table = _read_values(Path(path), PIPS, 1)
     matched = match(locus.variants, table)
     if not matched.found.any():
         raise Refusal(f"{path}: none of its variants, by id or by position, is in {locus.trait.label}.")
     return pd.Series(table["value"].to_numpy()[matched.row], index=locus.ids, name=Path(path).name)[matched.found]
 
 
+def read_genetic_map(path: str | Path) -> pd.DataFrame:
+    """Chromosome, position and cM, from the maps of HapMap, SHAPEIT and Eagle, or PLINK's headerless .map."""
+    path = Path(path)
+    with reading(path):
+        layout = find_layout(
+            path, lambda fields: len(_columns_of(fields, MAP_COLUMNS)) + (len(fields) == 4) / 2, lines=20
+        )
+        columns = _columns_of(layout.fields, MAP_COLUMNS)
+        if not columns and len(layout.fields) == 4:
+            layout, columns = replace(layout, has_header=False), {"chromosome": 0, "cM": 2, "position": 3}
+        if len(columns) < 3:
+            raise Refusal("a recombination map needs columns of chromosome, position and cM.")
+        rows = layout.rows()
+        table = (
+            pd.DataFrame(
+                {
+                    "chromosome": chromosome_names(rows[columns["chromosome"]]),
+                    "position": positions(rows[columns["position"]]),
+                    "cM": numbers(rows[columns["cM"]], "cM"),
+                }
+            )
+            .dropna()
+            .sort_values(["chromosome", "position", "cM"])
+        )
+        refuse_any(
+            rows.loc[table.index, columns["cM"]], "cM", (table.groupby("chromosome")["cM"].diff() < 0).to_numpy()
+        )
+    return table.astype({"position": np.int64})
+
+
+def _columns_of(fields: list[str], wanted: Mapping[str, tuple[str, ...]]) -> dict[str, int]:
+    keys = [column_key(field) for field in fields]
+    found = {meaning: [keys.index(name) for name in names if name in keys] for meaning, names in wanted.items()}
+    return {meaning: places[0] for meaning, places in found.items() if places}
+
+
 def _read_values(path: Path, names: tuple[str, ...], largest: float) -> pd.DataFrame:
     """A variant table with one more column, `value`."""
-
-    def columns_of(fields: list[str]) -> dict[str, int]:
-        keys = [column_key(field) for field in fields]
-        found = {meaning: [keys.index(n) for n in known if n in keys] for meaning, known in wanted.items()}
-        return {meaning: places[0] for meaning, places in found.items() if places}
-
     wanted, what = _VARIANT_COLUMNS | {"value": names}, names[0]
     with reading(path):
-        layout = find_layout(path, lambda fields: len(columns_of(fields)))
-        columns = columns_of(layout.fields)
+        layout = find_layout(path, lambda fields: len(_columns_of(fields, wanted)))
+        columns = _columns_of(layout.fields, wanted)
         placed = {"chromosome", "position"} <= columns.keys()
         if "value" not in columns or not (placed or "id" in columns):
             raise Refusal(f"it needs a column named {what}, and one named variant_id or both chromosome and position.")
@@ -86,6 +141,6 @@ def _read_values(path: Path, names: tuple[str, ...], largest: float) -> pd.DataF
             raise Refusal(f"no {what} is above 0.")
         known = {"id": words(rows[columns["id"]])} if "id" in columns else {}
         if placed:
-            known["chromosome"] = rows[columns["chromosome"]].map(chromosome_name)
-        position = numbers(rows[columns["position"]], "the position", whole=True) if placed else np.nan
+            known["chromosome"] = chromosome_names(rows[columns["chromosome"]])
+        position = positions(rows[columns["position"]]) if placed else np.nan
         return variant_table({**known, "position": position}, rows.index).assign(value=value).dropna(subset="value")

@@ -10,10 +10,9 @@ import pandas as pd
 
 from locuslens.core.arrays import Floats, Indices, Mask
 from locuslens.core.findings import Refusal
-from locuslens.core.genes import Gene, genes_in
+from locuslens.core.genes import Gene
 from locuslens.core.harmonise import match
 from locuslens.core.locus import Locus
-from locuslens.core.region import Region
 
 # No variant's weight falls below this share of the largest, so strong data can always overrule a prior.
 FLOOR = 1e-4
@@ -67,12 +66,16 @@ class GivenWeights(Annotation):
     default_fold = np.e
     adjustable = False
 
-    def score(self, locus: Locus) -> Floats:
+    def given(self, locus: Locus) -> Floats:
+        """NaN for a variant that has none."""
         matched = match(locus.variants, self.table)
         if not matched.found.any():
             raise Refusal(f"{self.label}: none of its variants, by id or by position, is in {locus.trait.label}.")
-        weights = self.table["value"].to_numpy()[matched.row]
-        weights = np.where(matched.found, weights, np.median(weights[matched.found]))
+        return np.where(matched.found, self.table["value"].to_numpy()[matched.row], np.nan)
+
+    def score(self, locus: Locus) -> Floats:
+        weights = self.given(locus)
+        weights = np.nan_to_num(weights, nan=float(np.nanmedian(weights)))
         log_weights: Floats = np.log(np.maximum(weights, max(FLOOR * weights.max(), 1e-300)))
         return log_weights
 
@@ -134,10 +137,11 @@ def prior_weights(locus: Locus, folds: Mapping[Annotation, float]) -> Floats:
 
 
 def _genes(locus: Locus) -> tuple[Gene, ...]:
-    region = locus.region
-    if locus.build is None or not region.chromosome:
-        raise Refusal("Priors from genes need the variants' positions and their genome build. Give it with --build.")
-    return genes_in(Region(region.chromosome, region.start - _GENE_REACH, region.end + _GENE_REACH), locus.build)
+    if (genes := locus.genes(locus.region.widened(_GENE_REACH))) is None:
+        raise Refusal(
+            "Priors from genes need the variants' positions and their genome build. Give the build (--build)."
+        )
+    return genes
 
 
 def _gather(locus: Locus, part: Callable[[Gene], Indices]) -> Indices:

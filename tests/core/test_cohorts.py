@@ -4,9 +4,9 @@ import pytest
 from scipy import stats
 
 from locuslens.core import LD, Locus, Refusal, combine, condition, finemap, heterogeneity, load_locus
-from locuslens.core.dataset import samples
 from locuslens.core.finemap.methods import METHODS
 from locuslens.core.io.sumstats import read_cohort_names
+from locuslens.core.store.dataset import samples
 from tests.helpers import ROWS, R, base, codes, peak, sets_of
 
 

@@ -1,12 +1,11 @@
 """Each bundled locus tells the story that it says it does."""
 
-import shutil
 from pathlib import Path
 
 import pytest
 
 from locuslens.core import GENE_ANNOTATIONS, colocalize, finemap, prior_weights
-from locuslens.core.dataset import samples, workspace_datasets
+from locuslens.core.store.dataset import samples
 from tests.helpers import sets_of
 
 SAMPLES = samples()
@@ -52,12 +51,3 @@ def test_the_coding_prior_breaks_the_tie():
 def test_syngr1_comes_first_and_all_fit_in_15_mb():
     assert next(iter(SAMPLES)) == "SYNGR1"
     assert sum(path.stat().st_size for path in (Path(__file__).parents[2] / "data_samples").rglob("*")) < 15e6
-
-
-def test_a_workspace_offers_its_loci_and_names_the_broken_ones(tmp_path):
-    shutil.copytree(Path(__file__).parents[2] / "data_samples" / "loci" / "TYMP", tmp_path / "loci" / "mine")
-    (tmp_path / "loci" / "newer").mkdir()
-    (tmp_path / "loci" / "newer" / "locus.json").write_text('{"format": 2}')
-    datasets, (problem,) = workspace_datasets(tmp_path)
-    assert (datasets["workspace:mine"].traits["disease"].load().z == trait("TYMP").z).all()
-    assert "has format 2" in problem.message

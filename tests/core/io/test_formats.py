@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from locuslens.core import Refusal, load_locus
+from locuslens.core import Refusal, finemap, load_locus
 from locuslens.core.io.sumstats import read_sumstats
 from tests.helpers import IDS, R, base_table, write
 
@@ -101,10 +101,8 @@ def test_ragged_triangles_pair_tables_and_polyfun_files_give_the_same_ld(tmp_pat
     (tmp_path / "w.gz").write_bytes(gzip.compress(f"rsid\tchromosome\tposition\tallele1\tallele2\n{names}".encode()))
     for path in (triangle, saved(tmp_path, "\n".join(["SNP_A SNP_B R", *pairs]), "p.ld"), tmp_path / "w.npz"):
         assert load_locus(statistics, ld=path).ld.r(slice(None)) == pytest.approx(r, abs=1e-5)
-    with pytest.raises(Refusal, match="lacks 1 pairs"):
-        load_locus(statistics, ld=saved(tmp_path, "\n".join(["SNP_A SNP_B R", *pairs[1:]]), "p.ld"))
-    with pytest.raises(Refusal, match="r², which has no sign"):
-        load_locus(statistics, ld=saved(tmp_path, "\n".join(["SNP_A SNP_B R2", *pairs]), "p.ld"))
+    with pytest.raises(Refusal, match="lacks 1 pair,"):
+        finemap(load_locus(statistics, ld=saved(tmp_path, "\n".join(["SNP_A SNP_B R", *pairs[1:]]), "p.ld")))
 
 
 ASKS = {"finemap_v14.z": {"effect_allele": "allele2"}, "paintor.locus": {"z": "hdl.Zscore"}}

@@ -1,0 +1,109 @@
+"""Opening files: within limits, with progress, and with every failure turned into a refusal."""
+
+import csv
+import gzip
+import io
+import secrets
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+import pandas as pd
+from isal import igzip, isal_zlib
+
+from locuslens.core.findings import Refusal
+from locuslens.core.jobs import progress
+
+LARGEST_FILE = 5 * 2**30
+TOO_LARGE = "a file may hold 5 GB"
+# Real tables shrink about 5-fold, and genotypes, being mostly zeros, up to a few hundred.
+TABLE_RATIO, GENOTYPE_RATIO = 100, 600
+_ALWAYS_UNPACKED = 2**27
+_BUFFER = 2**20
+_DAMAGED: type[Exception] = isal_zlib.error  # type: ignore[assignment]
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever goes wrong with a file into a refusal that names it."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.args = (f"{path}: {refusal}",)
+        raise
+    except UnicodeDecodeError:
+        raise Refusal(f"{path}: this is not UTF-8 text. Save it as UTF-8 text, such as 'CSV UTF-8'.") from None
+    except (gzip.BadGzipFile, zlib.error, _DAMAGED, EOFError) as error:
+        raise Refusal(f"{path}: the file is damaged or cut short ({error}).") from None
+    except OSError as error:
+        raise Refusal(f"{path}: {error.strerror or error}.") from None
+    except pd.errors.EmptyDataError:
+        raise Refusal(f"{path}: the file holds no rows.") from None
+    except (pd.errors.ParserError, csv.Error) as error:
+        raise Refusal(f"{path}: the rows do not form a table ({str(error).split('error: ')[-1].strip()}).") from None
+
+
+def is_packed(path: Path) -> bool:
+    return path.suffix.lower() in (".gz", ".bgz")
+
+
+def stem(path: Path) -> str:
+    """The name without its format's suffix or its compression's."""
+    return (path.stem if is_packed(path) else path.name).rsplit(".", 1)[0]
+
+
+def open_bytes(path: Path, ratio: int = TABLE_RATIO) -> BinaryIO:
+    """`ratio` is how many times its size the file may unpack to."""
+    return io.BufferedReader(_Watched(path, ratio), _BUFFER)
+
+
+def open_text(path: Path, ratio: int = TABLE_RATIO) -> TextIO:
+    return io.TextIOWrapper(open_bytes(path, ratio), encoding="utf-8-sig")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which then takes the place of `path` whole or not at all."""
+    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def check_archive(path: Path, most: int) -> None:
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > most:
+            raise Refusal(f"it unpacks to over {most / 2**30:g} GB, which is the limit.")
+
+
+class _Watched(io.RawIOBase):
+    def __init__(self, path: Path, ratio: int) -> None:
+        self._name, self._size, self._ratio, self._unpacked = path.name, path.stat().st_size, ratio, 0
+        self._file: BinaryIO = path.open("rb")
+        self._stream: Any = igzip.IGzipFile(fileobj=self._file) if is_packed(path) else self._file  # type: ignore[no-untyped-call]
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size: int = self._stream.readinto(buffer)
+        self._unpacked += size
+        done = self._file.tell()
+        # The head of a larger file may be read, since an index may lead on from there.
+        if self._size > LARGEST_FILE and self._unpacked > _ALWAYS_UNPACKED // 8:
+            raise Refusal(f"{TOO_LARGE} unless it has a tabix index; this one has {self._size / 2**30:.1f}.")
+        if self._unpacked > max(_ALWAYS_UNPACKED, self._ratio * done):
+            raise Refusal(f"it unpacks to over {self._ratio} times its size, which no real data does.")
+        progress(f"Reading {self._name}", done / max(self._size, 1))
+        return size
+
+    def close(self) -> None:
+        if hasattr(self, "_stream"):
+            self._stream.close()
+            self._file.close()
+        super().close()

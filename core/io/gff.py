@@ -1,0 +1,80 @@
+"""Gene models from GTF and GFF3."""
+
+from itertools import islice
+from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
+import pandas as pd
+
+from locuslens.core.arrays import Indices
+from locuslens.core.findings import Refusal
+from locuslens.core.genes import Gene
+from locuslens.core.io.cells import chromosome_names, positions
+from locuslens.core.io.files import open_text, reading
+from locuslens.core.region import Region
+
+GFF_SUFFIXES = tuple(f".{kind}{packed}" for kind in ("gtf", "gff", "gff3") for packed in ("", ".gz"))
+_COLUMNS = ["chromosome", "source", "kind", "start", "end", "score", "strand", "phase", "attributes"]
+_LONGEST_GENE = 2_500_000
+
+
+def read_features(path: Path, region: Region) -> pd.DataFrame:
+    """The lines of every gene that could reach into the region."""
+    parts = []
+    with reading(path), open_text(path) as text:
+        numbered = (
+            (at, line.rstrip("\n").split("\t", 8)) for at, line in enumerate(text, 1) if "\t" in line and line[0] != "#"
+        )
+        while batch := dict(islice(numbered, 100_000)):
+            if short := next((at for at, fields in batch.items() if len(fields) < 9), None):
+                raise Refusal(f"line {short} does not have the nine fields of GTF or GFF3, parted by tabs.")
+            rows = pd.DataFrame(list(batch.values()), list(batch), _COLUMNS, dtype=str)
+            rows = rows[chromosome_names(rows["chromosome"]) == region.chromosome]
+            rows = rows.assign(start=positions(rows["start"], "the start"), end=positions(rows["end"], "the end"))
+            parts.append(
+                rows[(rows["end"] >= region.start - _LONGEST_GENE) & (rows["start"] <= region.end + _LONGEST_GENE)]
+            )
+        if not parts:
+            raise Refusal("it holds no lines of GTF or GFF3.")
+        features = pd.concat(parts).astype({"start": np.int64, "end": np.int64})
+        if not (features["kind"] == "exon").any():
+            raise Refusal(f"it has no exon near {region}.")
+    return features
+
+
+def read_genes(path: str | Path, region: Region) -> tuple[Gene, ...]:
+    features = read_features(Path(path), region)
+
+    def attribute(*names: str) -> "pd.Series[str]":
+        """The first of these that a line has, whether written `name "value"` or `name=value`."""
+        found = [
+            features["attributes"].str.extract(rf'(?:^|;)\s*{name}[ =]"?([^";,]+)', expand=False) for name in names
+        ]
+        return pd.concat(found, axis=1).bfill(axis=1).iloc[:, 0]
+
+    # In GFF3 an exon names only its transcript, which names its gene.
+    own, parent = attribute("ID"), attribute("Parent")
+    named = pd.DataFrame({"parent": parent, "name": attribute("gene_name", "Name", "ID")}).set_axis(pd.Index(own))
+    named = named[named.index.notna() & ~named.index.duplicated()]
+    inherited = parent.map(named["parent"]).astype(str).fillna(parent).map(named["name"]).astype(str)
+    features = features.assign(
+        gene=attribute("gene_name", "gene").fillna(inherited).fillna(attribute("gene_id")),
+        transcript=attribute("transcript_id", "Parent").fillna(""),
+    )
+    genes = []
+    for (name, strand), lines in features[features["kind"].isin(["exon", "CDS"])].groupby(["gene", "strand"]):
+        if not (exons := lines[lines["kind"] == "exon"]).empty:
+            transcripts = exons.groupby("transcript")
+            starts = np.unique(transcripts["end"].max() if strand == "-" else transcripts["start"].min())
+            spans = _merged(exons), _merged(lines[lines["kind"] == "CDS"])
+            genes.append(
+                Gene(unquote(str(name)), str(strand), exons["start"].min(), exons["end"].max(), starts, *spans)
+            )
+    return tuple(sorted(genes, key=lambda gene: gene.start))
+
+
+def _merged(lines: pd.DataFrame) -> Indices:
+    ordered = lines.sort_values("start")
+    stretch = (ordered["start"] > ordered["end"].cummax().shift(fill_value=-1) + 1).cumsum()
+    return ordered.groupby(stretch).agg({"start": "min", "end": "max"}).to_numpy(dtype=np.int64)

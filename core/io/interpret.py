@@ -1,0 +1,143 @@
+"""From columns of text, each named by its meaning, to the variant table."""
+
+from collections.abc import Collection
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow
+import pyarrow.compute
+
+from locuslens.core.findings import Refusal
+from locuslens.core.io.cells import chromosome_names, numbers, positions, refuse_any, words
+from locuslens.core.locus import variant_table
+from locuslens.core.statistics import log10p_from_z, z_from_log10p
+
+_LOCATOR = (
+    r"^(?:CHR)?(?P<chromosome>\d{1,2}|[XY]|MT?)[:_](?P<position>\d+)(?:[:_](?P<ref>[ACGT]+)[:_/](?P<alt>[ACGT]+))?"
+)
+_INTERVAL_Z = 1.959964
+_WHOLE_NUMBERS = ("n", "cases", "controls")
+_RANGES: dict[str, tuple[float, float]] = {
+    "p": (0, 1),
+    "log10p": (0, np.inf),
+    "frequency": (0, 1),
+    "maf": (0, 1),
+    "odds_ratio": (0, np.inf),
+}
+_RANGES |= dict.fromkeys((*_WHOLE_NUMBERS, "se"), (0, np.inf)) | dict.fromkeys(
+    ("beta", "z", "ci_lower", "ci_upper", "p_mantissa", "p_exponent"), (-np.inf, np.inf)
+)
+
+
+def place(text: pd.DataFrame, titles: dict[str, str]) -> tuple["pd.Series[str]", "pd.Series[float]"]:
+    """Each row's chromosome (as a category) and position: from their own columns, or failing those from its id."""
+    codes, written = _word(text, "chromosome", tidy=False).factorize()
+    names = words(pd.Series(written, dtype=str))
+    names = chromosome_names(names.where(names.str.contains(r"(?i)\d|^(?:chr)?(?:X|Y|XY|MT?)$"), ""))
+    chromosome = pd.Series(pd.Categorical(names).take(codes), index=text.index)
+    position = positions(_word(text, "position", tidy=False), titles.get("position", "the position"))
+    if "locator" in text and (lacking := (chromosome == "") | position.isna()).any():
+        located = _located(text[lacking]).reindex(text.index, fill_value="")
+        chromosome = (
+            chromosome.astype(str).where(chromosome != "", chromosome_names(located["chromosome"])).astype("category")
+        )
+        position = position.fillna(numbers(located["position"], "the position", whole=True).where(lambda p: p < 2**31))
+    return chromosome, position if position.min() > 0 else position.where(position > 0)
+
+
+def telling(meanings: Collection[str]) -> Collection[str]:
+    """The fewest of these columns from which `place` and `strength` can work."""
+    enough = next((pick for pick in ({"log10p"}, {"p"}, {"z"}, {"beta", "se"}) if pick <= set(meanings)), meanings)
+    return {"chromosome", "position", "locator", "test", *enough}.intersection(meanings)
+
+
+def strength(text: pd.DataFrame, titles: dict[str, str]) -> "pd.Series[float]":
+    """Roughly |z|, from the one column that gives it fastest. It is 0 where p is above 0.001, but for the best row."""
+    if "log10p" in text or "p" in text:
+        values, logged = _checked(text, "log10p" if "log10p" in text else "p", titles).to_numpy(), "log10p" in text
+        order, enough = (values, 3) if logged else (-values, -1e-3)
+        z, strong = np.zeros(len(text)), np.flatnonzero(order >= np.fmin(enough, np.fmax.reduce(order, initial=-1)))
+        z[strong] = z_from_log10p(values[strong] if logged else -np.log10(values[strong].clip(1e-320)))
+        return pd.Series(z, index=text.index, copy=False)
+    if "z" in text:
+        return _checked(text, "z", titles).abs().fillna(0)
+    if "beta" in text and "se" in text:
+        return (_checked(text, "beta", titles) / _checked(text, "se", titles).where(lambda se: se > 0)).abs().fillna(0)
+    return interpret(text, titles)["z"].abs().fillna(0)
+
+
+def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
+    word = partial(_word, text)
+    number = pd.DataFrame({meaning: _checked(text, meaning, titles) for meaning in _RANGES}, index=text.index)
+    chromosome, position = place(text, titles)
+    located = _located(text)
+    ref, alt = (word(allele).str.upper() if allele in text else located[allele] for allele in ("ref", "alt"))
+    effect = word("effect_allele").str.upper() if "effect_allele" in text else alt
+    other = word("other_allele").str.upper() if "other_allele" in text else ref.where(effect != ref, alt)
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        beta = number["beta"].fillna(pd.Series(np.log(number["odds_ratio"])))
+        log10p = number["log10p"].fillna(_log10p(number["p"], word("p")))
+        log10p = log10p.fillna(-number["p_exponent"] - np.log10(number["p_mantissa"]))
+        low, high = number["ci_lower"], number["ci_upper"]
+        width = (high - low).where(number["odds_ratio"].isna(), pd.Series(np.log(high / low)))
+        se = number["se"].fillna(width / (2 * _INTERVAL_Z)).where(lambda se: se > 0)
+        signed_z = (beta / se).fillna(number["z"])
+        size = pd.Series(z_from_log10p(log10p.to_numpy()), index=text.index)
+        z = signed_z.fillna(size * np.sign(beta.fillna(1)))
+        if (underflowed := (number["p"] == 0) & z.isna()).any():
+            raise Refusal(
+                f"line {text.index[underflowed][0]} has a p of 0, and nothing else gives the strength of what must be "
+                "a top variant. Add a column of standard errors, z or −log10 p."
+            )
+        se = se.fillna((beta / z).where(beta != 0)).replace(np.inf, np.nan)
+    table = variant_table(
+        {
+            "id": word("id").where(word("id") != "", word("locator")),
+            "chromosome": chromosome.astype(str),
+            "position": position,
+            "effect_allele": effect.replace("0", ""),
+            "other_allele": other.replace("0", ""),
+            "beta": beta,
+            "se": se,
+            "z": z,
+            "log10p": log10p.fillna(pd.Series(log10p_from_z(z.to_numpy()), index=text.index)),
+            "frequency": number["frequency"],
+            "maf": 0.5 - (number["frequency"].fillna(number["maf"]) - 0.5).abs(),
+            "n": number["n"].fillna(number["cases"] + number["controls"]).where(lambda n: n > 2),
+        }
+    )
+    return table.assign(cases=number["cases"], has_odds=number["odds_ratio"].notna(), signed=signed_z.notna())
+
+
+def _checked(text: pd.DataFrame, meaning: str, titles: dict[str, str]) -> "pd.Series[float]":
+    if meaning not in text:
+        return pd.Series(np.nan, index=text.index)
+    title = titles.get(meaning, meaning)
+    column = numbers(text[meaning], title, whole=meaning in _WHOLE_NUMBERS)
+    values, (low, high) = column.to_numpy(), _RANGES[meaning]
+    refuse_any(text[meaning], title, (values < low) | (values > high))
+    return column.mask(np.isinf(values)) if np.isinf(values).any() else column
+
+
+def _log10p(p: "pd.Series[float]", text: "pd.Series[str]") -> "pd.Series[float]":
+    """Below 1e-300 a float loses the value, so it is taken from the text. A plain 0 says nothing."""
+    log10p = pd.Series(0.0 - np.log10(p))
+    parts = text[p < 1e-300].str.extract(r"^([\d.,]+)[eE](-\d+)$").fillna("").astype(str)
+    log10p[p < 1e-300] = -np.log10(numbers(parts[0], "p")) - numbers(parts[1], "p")
+    return log10p.where(np.isfinite(log10p))
+
+
+def _word(text: pd.DataFrame, meaning: str, *, tidy: bool = True) -> "pd.Series[str]":
+    if meaning not in text:
+        return pd.Series("", index=text.index, dtype=str)
+    return words(text[meaning]) if tidy else text[meaning]
+
+
+def _located(text: pd.DataFrame) -> pd.DataFrame:
+    """What the ids spell out. Arrow's regular expressions are many times faster than those of pandas."""
+    parts = pyarrow.compute.extract_regex(pyarrow.array(_word(text, "locator").str.upper()), _LOCATOR)
+    columns = {field.name: pyarrow.compute.struct_field(parts, field.name).fill_null("") for field in parts.type}
+    located: pd.DataFrame = pyarrow.table(columns).to_pandas().set_axis(text.index)
+    return located

@@ -1,0 +1,65 @@
+"""What a file is for, as far as its name and first lines tell."""
+
+from pathlib import Path
+
+from locuslens.core.findings import Refusal
+from locuslens.core.io.cells import is_number
+from locuslens.core.io.containers import open_table
+from locuslens.core.io.files import is_packed, open_bytes, reading
+from locuslens.core.io.formats import known_columns
+from locuslens.core.io.plink import BED_MAGIC
+from locuslens.core.io.table import column_key
+from locuslens.core.io.tracks import MAP_COLUMNS, PIPS
+
+ROLES = {
+    "statistics": "Summary statistics",
+    "ld": "LD: genotypes or a matrix",
+    "samples": "List of samples",
+    "track": "Prior: BED intervals",
+    "weights": "Prior: weights",
+    "pips": "Another program's PIPs",
+    "genes": "Gene models",
+    "recombination": "Recombination map",
+    "chain": "Liftover chain",
+}
+_BY_SUFFIX = {
+    "ld": "pgen bcf npy npz ld vcor vcor1 vcor2",
+    "track": "narrowpeak broadpeak annotations",
+    "genes": "gtf gff gff3",
+    "recombination": "gmap map",
+    "chain": "chain",
+    "samples": "panel keep samples",
+}
+_COMPANIONS = (".bim", ".fam", ".pvar", ".pvar.zst", ".psam", ".tbi", ".csi", ".vars", "-meta.yaml")
+
+
+def is_companion(path: Path) -> bool:
+    """Whether it is only read along with another file."""
+    return path.name.endswith(_COMPANIONS) or (path.suffix == ".gz" and path.with_suffix(".npz").exists())
+
+
+def likely_role(path: Path) -> str:
+    suffix = (Path(path.stem) if is_packed(path) else path).suffix.lower().lstrip(".")
+    if role := next((role for role, suffixes in _BY_SUFFIX.items() if suffix in suffixes.split()), None):
+        return role
+    try:
+        with reading(path):
+            if suffix in ("bed", "vcf"):
+                with open_bytes(path) as file:
+                    head = file.read(2**16)
+                if suffix == "bed":
+                    return "ld" if head.startswith(BED_MAGIC) else "track"
+                return "statistics" if b"ID=ES," in head or b"\tES:" in head else "ld"
+            fields = open_table(path).fields
+    except Refusal:
+        return "statistics"
+    keys = set(map(column_key, fields))
+    if keys & {"snpvar", "priorweight"} or (keys & {"weight", "prior"} and known_columns(fields) < 5):
+        return "weights"
+    if keys & set(PIPS) and (len(fields) <= 5 or "log10bf" in keys):
+        return "pips"
+    if keys & set(MAP_COLUMNS["cM"]) and len(fields) <= 5:
+        return "recombination"
+    if len(fields) == 1 or keys & {"sample", "iid", "superpop"}:
+        return "samples"
+    return "ld" if len(fields) > 14 and all(map(is_number, fields[1:])) else "statistics"

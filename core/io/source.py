@@ -1,0 +1,100 @@
+"""A file of summary statistics whose columns have been understood, and whose values are still text."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from locuslens.core.findings import Refusal, count, some
+from locuslens.core.io import formats
+from locuslens.core.io.cells import words
+from locuslens.core.io.containers import Table, open_table
+from locuslens.core.io.files import reading, stem
+from locuslens.core.io.interpret import place
+from locuslens.core.io.metadata import Metadata, read_metadata
+from locuslens.core.region import Build, Region, build_named_in
+
+CHOOSE_A_REGION = "Choose a region (--region 22:39500000-39900000)."
+
+
+@dataclass(frozen=True)
+class Selection:
+    text: pd.DataFrame
+    """A column for each meaning. The index is the line number."""
+    order: pd.Series
+    """Each row's place among the trait's rows, which is what an unlabelled LD matrix follows."""
+    rows: int
+    gene: str | None
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    table: Table
+    stated: dict[str, str]
+    places: dict[str, int]
+    metadata: Metadata
+
+    @classmethod
+    def open(
+        cls, path: Path, cohort: str | None = None, columns: Mapping[str, str] | None = None, table: Table | None = None
+    ) -> Self:
+        """`columns` maps a meaning in `formats.COLUMNS` to the file's name for it, where the header does not tell."""
+        metadata = read_metadata(path)
+        with reading(path):
+            table = table or open_table(path)
+            stated = table.about.get("columns", {}) | dict(columns or {})
+            places = formats.understand(table.fields, cohort, stated)
+        return cls(path, table, stated, places, Metadata(**table.about["metadata"]) if table.about else metadata)
+
+    @property
+    def name(self) -> str:
+        return str(self.table.about.get("name", stem(self.path)))
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return {meaning: self.table.fields[at] for meaning, at in self.places.items()}
+
+    def build(self, text: pd.DataFrame) -> Build | None:
+        """As the metadata, the ids of these rows or the file's name spell it out."""
+        ids = text["locator"].head(1).tolist() if "locator" in text else []
+        return self.metadata.build or next(filter(None, map(build_named_in, [*ids, self.path.name])), None)
+
+    def chunks(self, region: Region | None = None) -> Iterator[pd.DataFrame]:
+        """With a region, some rows outside it may be left out."""
+        return map(self.by_meaning, self.table.chunks(region, None))
+
+    def by_meaning(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The table's numbered columns under their meanings, and without the rows of covariates."""
+        constants = {meaning: f"{n:.0f}" for meaning, n in formats.counts_in_header(self.table.fields).items()}
+        text = pd.DataFrame(constants | {m: rows[at] for m, at in self.places.items() if at in rows}, copy=False)
+        return text[words(text.pop("test")).str.upper().str.match("ADD|$")] if "test" in text else text
+
+    def select(self, region: Region | None, gene: str | None, most: float) -> Selection:
+        """One trait's rows in a region. Reading stops, with a refusal, as soon as there are more than `most`."""
+        parts, orders, rows, genes = [], [], 0, dict[str, None]()
+        with reading(self.path):
+            for text in self.chunks(region):
+                if "gene" in text:
+                    genes |= dict.fromkeys(words(text["gene"]).unique())
+                    text = text[words(text["gene"]) == gene] if gene else text
+                order = pd.Series(np.arange(rows, rows := rows + len(text)), index=text.index)
+                if region:
+                    chromosome, position = place(text, self.titles)
+                    inside = (chromosome == region.chromosome) & position.between(region.start, region.end)
+                    text, order = text[inside], order[inside]
+                parts.append(text)
+                orders.append(order)
+                if sum(map(len, parts)) > most:
+                    break
+            genes.pop("", None)
+            if genes and (gene not in genes if gene else len(genes) > 1):
+                raise Refusal(f"it holds {count(len(genes), 'gene')} ({some(list(genes))}). Choose one (--gene).")
+            if len(text := pd.concat(parts)) > most:
+                raise Refusal(f"a locus holds at most {most:,} variants, and it has more. {CHOOSE_A_REGION}")
+            if text.empty:
+                raise Refusal(f"no variants lie in {region}." if region else "there are no rows under the header.")
+        return Selection(text, pd.concat(orders), rows, gene or next(iter(genes), None))

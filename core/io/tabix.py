@@ -1,0 +1,112 @@
+"""Tabix indexes: which bytes of a bgzipped file hold a region. htslib would do, but has no wheel for Windows."""
+
+import gzip
+import io
+import struct
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from isal import isal_zlib
+
+from locuslens.core.findings import Refusal
+from locuslens.core.jobs import progress
+from locuslens.core.region import Region, chromosome_name
+
+BLOCK = 2**16
+"""No BGZF block is longer, packed or unpacked."""
+_LARGEST_INDEX = 2**28
+# Each level of bins: the number of its first bin, and log2 of the bases that one bin spans.
+_LEVELS = ((0, 29), (1, 26), (9, 23), (73, 20), (585, 17), (4681, 14))
+
+
+@dataclass(frozen=True)
+class Span:
+    """Two virtual offsets: a block's place in the file times 2¹⁶, plus a place inside that block."""
+
+    first: int
+    last: int
+
+    @property
+    def start(self) -> int:
+        return self.first >> 16
+
+    @property
+    def size(self) -> int:
+        """Enough bytes to hold the last block whole."""
+        return (self.last >> 16) - self.start + BLOCK
+
+    def text(self, read: Callable[[int], bytes]) -> Iterator[bytes]:
+        """The unpacked lines, a block at a time. `read` gives the next bytes of the file, from `start` on."""
+        at, packed = self.start, b""
+        while at << 16 < self.last:
+            packed += read(BLOCK - len(packed))
+            unpacker = isal_zlib.decompressobj(wbits=31)
+            block = unpacker.decompress(packed, BLOCK + 1)
+            if not unpacker.eof:
+                raise Refusal("the file is cut short, or its index belongs to another file.")
+            yield block[: self.last - (at << 16)][max(self.first - (at << 16), 0) :]
+            at, packed = at + len(packed) - len(unpacker.unused_data), unpacker.unused_data
+
+
+def locate(index: bytes, region: Region) -> Span | None:
+    """A stretch of the file that holds every line in the region, and maybe a few more. None if it has none."""
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(index)) as file:
+            data = file.read(_LARGEST_INDEX)
+        magic, *_, names_size = struct.unpack_from("<4s8i", data)
+        if magic != b"TBI\1":
+            raise ValueError
+        at = 36 + names_size
+        for name in data[36 : at - 1].decode().split("\0"):
+            wanted, chunks = chromosome_name(name) == region.chromosome, []
+            (bins,), at = struct.unpack_from("<i", data, at), at + 4
+            for _ in range(bins):
+                number, count = struct.unpack_from("<II", data, at)
+                if wanted and _touches(number, region):
+                    chunks += np.frombuffer(data, "<u8", 2 * count, at + 8).reshape(-1, 2).tolist()
+                at += 8 + 16 * count
+            (windows,) = struct.unpack_from("<I", data, at)
+            if wanted and windows:
+                earliest = int(
+                    np.frombuffer(data, "<u8", windows, at + 4)[min(max(region.start - 1, 0) >> 14, windows - 1)]
+                )
+                chunks = [chunk for chunk in chunks if chunk[1] > earliest]
+                if chunks:
+                    return Span(max(min(first for first, _ in chunks), earliest), max(last for _, last in chunks))
+            at += 4 + 8 * windows
+    except (ValueError, struct.error, gzip.BadGzipFile, EOFError):
+        raise Refusal("its .tbi file is not a tabix index.") from None
+    return None
+
+
+def blocks_in(path: Path, region: Region) -> Iterator[bytes] | None:
+    """The text in and around the region, if the file has an index that finds any."""
+    index = Path(f"{path}.tbi")
+    if not index.is_file() or (span := locate(index.read_bytes(), region)) is None:
+        return None
+
+    def blocks() -> Iterator[bytes]:
+        with path.open("rb") as file:
+            file.seek(span.start)
+            for block in span.text(file.read):
+                progress(f"Reading {path.name}", (file.tell() - span.start) / span.size)
+                yield block
+
+    return blocks()
+
+
+def lines(blocks: Iterator[bytes]) -> Iterator[str]:
+    rest = b""
+    for block in blocks:
+        *whole, rest = (rest + block).split(b"\n")
+        yield from (line.decode() + "\n" for line in whole)
+    yield from [rest.decode()] if rest else []
+
+
+def _touches(number: int, region: Region) -> bool:
+    return any(
+        first + (max(region.start - 1, 0) >> shift) <= number <= first + (min(region.end, 2**29 - 1) >> shift)
+        for first, shift in _LEVELS
+    )

@@ -1,0 +1,115 @@
+"""Genotypes in VCF and BCF."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from locuslens.core.arrays import Floats
+from locuslens.core.findings import Refusal
+from locuslens.core.io import tabix
+from locuslens.core.io.files import GENOTYPE_RATIO, open_text, reading
+from locuslens.core.io.genotypes import Genotypes, Unmatched, listed_variants, unix_library
+from locuslens.core.io.people import People, Roster
+from locuslens.core.jobs import progress
+from locuslens.core.region import Region, chromosome_name
+
+
+def vcf_roster(path: Path) -> Roster:
+    with reading(path):
+        header = next((line for line in _lines(path, None) if not line.startswith("##") and line.strip()), "").split()
+        if len(header) < 10 or header[0] != "#CHROM":
+            raise Refusal("this is not a VCF file with genotypes: it has no #CHROM line that names people.")
+    return [(person, frozenset()) for person in header[9:]]
+
+
+def read_vcf(path: Path, near: pd.DataFrame, people: People) -> Genotypes:
+    """A row for each alternate allele. A haploid call counts twice, as PLINK counts a male's X."""
+    roster = vcf_roster(path)
+    region = Region(near["chromosome"].iloc[0], int(near["position"].min()), int(near["position"].max()))
+    with reading(path):
+        chosen = people.among(roster)
+        if region.chromosome and any(Path(f"{path}.{index}").is_file() for index in ("tbi", "csi")):
+            try:
+                found = _parse(_lines(path, region), near, roster, chosen)
+                if found.variants["position"].isin(near["position"]).mean() > 0.5:
+                    return found
+            except Unmatched:
+                pass  # it may be in another build, where ids can still find the variants
+        return _parse(_lines(path, None), near, roster, chosen)
+
+
+def _lines(path: Path, region: Region | None) -> Iterator[str]:
+    if path.suffix.lower() == ".bcf":
+        yield from _bcf_lines(path, region)
+    elif region and (blocks := tabix.blocks_in(path, region)):
+        yield from tabix.lines(blocks)
+    else:
+        with open_text(path, GENOTYPE_RATIO) as lines:
+            yield from lines
+
+
+def _bcf_lines(path: Path, region: Region | None) -> Iterator[str]:
+    pysam = unix_library("pysam")
+    pysam.set_verbosity(0)
+    path.stat()
+    try:
+        with pysam.VariantFile(str(path.absolute())) as file:  # absolute, or htslib could take it for an address
+            yield from str(file.header).splitlines()
+            names = [name for name in file.header.contigs if region and chromosome_name(name) == region.chromosome]
+            for record in file.fetch(names[0], region.start - 1, region.end) if region and names else file:
+                progress(f"Reading {path.name}")
+                yield str(record)
+    except ValueError:
+        raise Refusal("this is not a BCF file, or it is cut short.") from None
+
+
+def _parse(lines: Iterable[str], near: pd.DataFrame, roster: Roster, chosen: list[int]) -> Genotypes:
+    wanted, ids = set(zip(near["chromosome"], near["position"].astype(str), strict=True)), set(near["id"])
+    sites, counts, ends, columns = [], [], list[tuple[str, ...]](), np.array(chosen)
+    for line in lines:
+        if line.startswith("#") or line.isspace():
+            continue
+        if len(site := line.split("\t", 9)) < 10 or not site[1].isdigit():
+            raise Refusal(f"a line is cut short or not parted by tabs: {line[:40]!r}.")
+        ends = [*ends[:1], (*site[:3], "", "")]
+        if (chromosome_name(site[0]), site[1]) in wanted or site[2] in ids:
+            for number, allele in enumerate(site[4].split(","), start=1):
+                sites.append((*site[:3], allele, site[3]))
+                counts.append(_counts(site, str(number), len(roster))[columns])
+    if not ends:
+        raise Refusal("it holds no variants.")
+    table = pd.DataFrame(sites or ends, dtype=str)
+    variants = listed_variants(table[0], table[1].astype(np.float64), table[2], table[3], table[4])
+    if not sites:
+        raise Unmatched(variants, near)
+    return Genotypes(variants, np.array(counts), [roster[at][0] for at in chosen])
+
+
+def _counts(site: list[str], allele: str, people: int) -> Floats:
+    codes = np.frombuffer(site[9].rstrip().encode(), np.uint8)
+    # A reference panel's calls, such as 0|1, are all three characters long, so they can be counted where they lie.
+    if (
+        site[8] == "GT"
+        and len(codes) == 4 * people - 1
+        and len(allele) == 1
+        and (codes[::2] - 48 < 10).all()
+        and (codes[3::4] == 9).all()
+        and (codes[1::4] != 9).all()
+    ):
+        counts: Floats = np.add(codes[::4] == ord(allele), codes[2::4] == ord(allele), dtype=np.float32)
+        return counts
+    calls = site[9].split()
+    if len(calls) != people or not site[8].startswith("GT"):
+        raise Refusal(f"the variant at {site[0]}:{site[1]} does not have a GT call for each person.")
+    calls = [call.partition(":")[0] for call in calls] if ":" in site[8] else calls
+    known = {call: _count(call, allele) for call in set(calls)}
+    return np.fromiter(map(known.get, calls), np.float32, people)
+
+
+def _count(call: str, allele: str) -> float:
+    copies = call.replace("|", "/").split("/")
+    if not all(copy == "." or copy.isdigit() for copy in copies):
+        raise Refusal(f"{call[:20]!r} is not a genotype call.")
+    return np.nan if "." in copies else 2 * copies.count(allele) / len(copies)

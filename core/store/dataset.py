@@ -1,0 +1,110 @@
+"""What the explorer calls a locus: several traits in one region, with the annotations that go with them."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache, partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from locuslens.core.cohorts import combine
+from locuslens.core.findings import Refusal
+from locuslens.core.io.files import reading
+from locuslens.core.io.load import load_locus
+from locuslens.core.io.tracks import read_bed, read_genetic_map, read_pips, read_weights
+from locuslens.core.locus import Locus
+from locuslens.core.priors.annotations import Annotation
+
+MANIFEST = "locus.json"
+FORMAT = 1
+FIRST_SAMPLE = "SYNGR1"
+
+
+@dataclass(frozen=True)
+class TraitEntry:
+    label: str
+    load: Callable[[], Locus]
+    outside_pips: Callable[[], "pd.Series[float]"] | None = None
+    """Another program's result for this trait, by variant id."""
+
+    @classmethod
+    def of(cls, locus: Locus, outside_pips: "pd.Series[float] | None" = None) -> "TraitEntry":
+        return cls(locus.trait.label, lambda: locus, None if outside_pips is None else lambda: outside_pips)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    title: str
+    traits: Mapping[str, TraitEntry]
+    """The first is shown first, and compared with the second."""
+    annotations: Mapping[str, Annotation] = field(default_factory=dict)
+    story: str = ""
+    credit: str = ""
+    recombination: pd.DataFrame | None = None
+
+
+def samples() -> dict[str, Dataset]:
+    folders = sorted(
+        Path(str(files("locuslens.data_samples") / "loci")).iterdir(), key=lambda f: f.name != FIRST_SAMPLE
+    )
+    return {folder.name: read_dataset(folder) for folder in folders[:1] + sorted(folders[1:])}
+
+
+def read_dataset(folder: Path) -> Dataset:
+    """A folder with a manifest. Its traits are read when first asked for."""
+    with reading(folder / MANIFEST):
+        try:
+            manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+            if manifest["format"] != FORMAT or not manifest["traits"]:
+                raise Refusal(f"a locus needs format {FORMAT} and a trait; this has format {manifest['format']!r}.")
+            traits = {key: _entry(folder, manifest, entry) for key, entry in manifest["traits"].items()}
+            annotations = {
+                key: replace(_READERS[entry["kind"]](folder / entry["file"]), label=entry["name"])
+                for key, entry in manifest.get("annotations", {}).items()
+            }
+            genetic_map = read_genetic_map(folder / manifest["recombination"]) if "recombination" in manifest else None
+            about = manifest.get("story", ""), manifest.get("credit", "")
+            return Dataset(str(manifest["title"]), traits, annotations, *about, genetic_map)
+        except (json.JSONDecodeError, KeyError, TypeError, AttributeError) as error:
+            raise Refusal(f"this is not a locus manifest ({error!r}).") from None
+
+
+_READERS: dict[str, Callable[[Path], Annotation]] = {"track": read_bed, "weights": read_weights}
+
+
+def _entry(folder: Path, manifest: dict[str, Any], entry: dict[str, Any]) -> TraitEntry:
+    shared = {key: manifest[key] for key in ("build", "genes") if manifest.get(key)}
+    paths = [folder / part["file"] for part in entry.get("cohorts", [entry])]
+    version = [path.stat().st_mtime_ns for path in paths if path.exists()]
+    load = partial(_remembered_trait, folder, json.dumps([shared, entry, version]))
+    pips = cache(lambda: read_pips(folder / entry["pips"], load())) if "pips" in entry else None
+    return TraitEntry(entry["name"] + " (simulated)" * entry.get("simulated", False), load, pips)
+
+
+@lru_cache(maxsize=64)
+def _remembered_trait(folder: Path, key: str) -> Locus:
+    return _load_trait(folder, *json.loads(key)[:2])
+
+
+def _load_trait(folder: Path, shared: dict[str, Any], entry: dict[str, Any]) -> Locus:
+    if "cohorts" in entry:
+        locus = combine([_load_trait(folder, shared, cohort) for cohort in entry["cohorts"]])
+    else:
+        said: dict[str, Any] = shared | entry | ({"build": None} if "chain" in entry else {})
+        given: dict[str, Any] = {
+            name: said[name]
+            for name in ("in_sample", "panel_size", "n", "cases", "type", "sd", "build")
+            if name in said
+        }
+        given |= {name: folder / said[name] for name in ("ld", "chain", "genes") if said.get(name)}
+        locus = load_locus(folder / entry["file"], **given)
+        # Findings name the file, which means less to a reader than the trait's name does.
+        spelled = re.compile(f"{re.escape(Path(entry['file']).name)}|^{re.escape(locus.trait.name)}(?= )")
+        findings = (replace(f, message=spelled.sub(lambda _: entry["name"], f.message)) for f in locus.findings)
+        locus = replace(locus, findings=tuple(findings))
+    known = {"name": entry["name"], "gene": entry.get("gene"), "simulated": entry.get("simulated", False)}
+    return replace(locus, trait=replace(locus.trait, **known, causal=tuple(entry.get("causal", ()))))

@@ -3,8 +3,12 @@
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const triggered = () => window.dash_clientside.callback_context.triggered;
   const params = () => new URLSearchParams(location.search);
+  const path = () => location.pathname.slice(new URL(document.baseURI).pathname.length);
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const control = (key) => document.getElementById(JSON.stringify({ control: key }));
+  const page = () => (path() ? "page" : "explorer");
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
-  const isDark = () => (params().has("theme") ? params().get("theme") === "dark" : systemDark.matches);
+  const isDark = () => (params().get("theme") ?? localStorage.theme ?? (systemDark.matches && "dark")) === "dark";
 
   const OF_VARIANTS = ["index", "given", "flip", "drop", "keep"];
   // What no longer applies once one of these has changed.
@@ -14,30 +18,36 @@
     window: ["zoom", "page"],
     find: ["page"],
   };
-  // The sidebar's menus depend on these.
-  const REOPENS = ["locus", "trait"];
+  // Other controls depend on these.
+  const REOPENS = ["locus", "trait", "tab", "role", "column"];
+  // These stay in place while the other controls are redrawn, so that typing is never interrupted.
+  const BOXES = ["find", "where", "title"];
+  // A box reports its text this many milliseconds after the last key, at the latest.
+  const TYPING = 450;
   let serial = 0;
+  let typedAt = 0;
   let controlStates = {};
 
+  function situation() {
+    const room = document.getElementById("plot-card") ?? document.querySelector("[data-room]") ?? document.body;
+    const top = document.querySelector("header").offsetHeight + (document.getElementById("summary")?.offsetHeight ?? 0);
+    const height = Math.min(Math.max(innerHeight - top - 28, 420), 900);
+    return { path: path(), query: location.search, width: room.clientWidth, height, dark: isDark(), serial };
+  }
+
   function request(state) {
-    const card = document.getElementById("plot-card");
-    const top = document.querySelector("header").offsetHeight + document.getElementById("summary").offsetHeight;
+    serial += 1;
     document.body.dataset.busy = state === "filling" ? state : "true";
     setProps("provider", { forceColorScheme: isDark() ? "dark" : "light" });
-    setProps("request", {
-      data: {
-        query: location.search,
-        width: card.clientWidth,
-        height: Math.min(Math.max(innerHeight - top - 28, 420), 900),
-        dark: isDark(),
-        serial: ++serial,
-      },
-    });
+    setProps(`${page()}-request`, { data: situation() });
   }
 
   function open() {
-    setProps("opened", { data: { query: location.search, serial } });
-    setProps({ control: "find" }, { value: params().get("find") ?? "" });
+    setProps(`${page()}-opened`, { data: situation() });
+    for (const key of BOXES) {
+      const box = control(key);
+      if (box && Date.now() - typedAt > TYPING) setProps({ control: key }, { value: params().get(key) ?? "" });
+    }
     request();
   }
 
@@ -47,13 +57,51 @@
     if (!changed.length) return;
     for (const key of changed) for (const stale of STALE[key] ?? []) next.delete(stale);
     for (const key of changed) {
-      const value = String(changes[key] ?? "");
-      value ? next.set(key, value) : next.delete(key);
+      next.delete(key); // so that the latest choice comes last
+      if (String(changes[key] ?? "")) next.set(key, changes[key]);
     }
     const query = next.toString().replace(/%2C/g, ",").replace(/%3A/g, ":");
-    history.pushState(null, "", query ? `?${query}` : location.pathname);
-    const hasControl = (key) => document.getElementById(JSON.stringify({ control: key }));
-    changed.some((key) => REOPENS.includes(key) || (!fromControl && hasControl(key))) ? open() : request();
+    history.pushState(null, "", location.pathname + (query && `?${query}`));
+    notify("");
+    changed.some((key) => REOPENS.includes(key.split(".")[0]) || (!fromControl && control(key))) ? open() : request();
+  }
+
+  function notify(text) {
+    document.getElementById("notice").textContent = text;
+  }
+
+  // Asks the server to do something, with the page's choices in the query. Throws what went wrong.
+  async function post(name, body, more = {}, signal = null) {
+    const query = new URLSearchParams([...params(), ...Object.entries(more)]);
+    const response = await fetch(`do/${name}?${query}`, { method: "POST", body, signal });
+    if (!response.ok) throw new Error(response.status === 400 ? await response.text() : `The server answered ${response.status}.`);
+    return response.json();
+  }
+
+  function confirmed(question, verb) {
+    const form = element("form", { method: "dialog" });
+    form.append(element("p", { textContent: question }));
+    form.append(element("button", { textContent: "Keep", className: "action" }));
+    form.append(element("button", { textContent: `Yes, ${verb.toLowerCase()}`, value: "yes", className: "action primary" }));
+    const dialog = document.body.appendChild(element("dialog"));
+    dialog.append(form);
+    dialog.showModal();
+    return new Promise((answer) => (dialog.onclose = () => (answer(dialog.returnValue === "yes"), dialog.remove())));
+  }
+
+  async function act(source, typed = []) {
+    const { post: name, fields, confirm: question } = source.dataset;
+    if (question && !(await confirmed(question, source.textContent))) return;
+    notify("");
+    document.body.dataset.busy = "true";
+    await new Promise((done) => setTimeout(done, Math.max(typedAt + TYPING - Date.now(), 0)));
+    try {
+      const { go } = await post(name, new URLSearchParams([...Object.entries(JSON.parse(fields)), ...typed]));
+      if (go) return location.assign(go);
+    } catch (error) {
+      notify(error.message);
+    }
+    open();
   }
 
   function showControlStates() {
@@ -65,8 +113,14 @@
     if (pressed) {
       change(JSON.parse(pressed.dataset.view));
       document.getElementById(pressed.dataset.reveal)?.scrollIntoView({ behavior: "smooth" });
+    } else if (target.closest("button[data-post]")) {
+      act(target.closest("button[data-post]"));
+    } else if (target.id === "notice") {
+      notify("");
     } else if (target.id === "theme") {
-      change({ theme: isDark() ? "light" : "dark" });
+      const theme = isDark() ? "light" : "dark";
+      change({ theme });
+      localStorage.theme = theme;
     } else if (target.id === "copy-link") {
       navigator.clipboard.writeText(location.href).then(() => {
         setProps("copy-link", { children: "Copied" });
@@ -75,6 +129,14 @@
     }
   });
 
+  document.addEventListener("input", () => (typedAt = Date.now()));
+  document.addEventListener("submit", (event) => {
+    if (!event.target.dataset.post) return;
+    event.preventDefault();
+    act(event.target, new FormData(event.target));
+  });
+
+  window.locuslens = { open, post, notify, element };
   window.dash_clientside = window.dash_clientside ?? {};
   window.dash_clientside.locuslens = {
     start() {
@@ -85,29 +147,46 @@
       });
       addEventListener("popstate", open);
       systemDark.addEventListener("change", request);
-      const whenDrawn = () => (document.getElementById("plot-card") ? open() : requestAnimationFrame(whenDrawn));
-      whenDrawn();
+      const when = (selector, then) => (document.querySelector(selector) ? then() : setTimeout(when, 10, selector, then));
+      when("header nav", () => {
+        document.querySelector(`nav [data-path="${CSS.escape(path().split("/")[0])}"]`)?.setAttribute("aria-current", "page");
+        setProps("provider", { forceColorScheme: isDark() ? "dark" : "light" });
+        setProps("path", { data: path() });
+        when("main", open);
+      });
     },
-    answered(answer) {
-      controlStates = answer.controls;
-      showControlStates();
-      if (answer.serial !== serial) return;
-      document.body.dataset.busy = answer.pending ? "filling" : "false";
-      if (answer.pending) setTimeout(() => answer.serial === serial && request("filling"), 150);
+    answered() {
+      for (const { value: answer } of triggered()) {
+        if (!answer) continue;
+        if (answer.failure) {
+          notify(answer.failure);
+          document.body.dataset.busy = "failed";
+          continue;
+        }
+        controlStates = answer.controls ?? {};
+        showControlStates();
+        if (answer.serial !== serial) continue;
+        if (answer.go) return location.replace(answer.go);
+        document.body.dataset.busy = answer.pending ? "filling" : "false";
+        if (answer.pending) setTimeout(() => answer.serial === serial && request("filling"), 150);
+      }
     },
     controlChanged() {
-      // A new sidebar reports all its controls at once, with the values that the URL already holds.
+      // New controls report themselves all at once, with the values that the URL already holds.
       if (triggered().length !== 1) return showControlStates();
       const [{ prop_id, value }] = triggered();
       change({ [JSON.parse(prop_id.replace(/\.value$/, "")).control]: value }, { fromControl: true });
     },
     plotClicked() {
-      const text = triggered()[0]?.value?.points?.[0]?.text;
-      if (text) change({ index: text.replace(/&lt;/g, "<").replace(/&gt;/g, ">").replace(/&amp;/g, "&") });
+      const text = triggered().length === 1 && triggered()[0].value?.points?.[0]?.text;
+      if (!text) return;
+      change({ index: text.replace(/&lt;/g, "<").replace(/&gt;/g, ">").replace(/&amp;/g, "&") });
       // Dash ignores a click that repeats the last one.
-      if (text) setProps(window.dash_clientside.callback_context.triggered_id, { clickData: null });
+      setProps(window.dash_clientside.callback_context.triggered_id, { clickData: null });
     },
-    plotZoomed(event) {
+    plotZoomed() {
+      if (triggered().length !== 1 || window.dash_clientside.callback_context.triggered_id?.plot !== "main") return;
+      const event = triggered()[0].value;
       if (event?.["xaxis.autorange"]) params().has("zoom") ? change({ zoom: null }) : request();
       const range = [event?.["xaxis.range[0]"], event?.["xaxis.range[1]"]];
       if (range.every(Number.isFinite)) change({ zoom: [Math.floor(range[0]), Math.ceil(range[1])] });

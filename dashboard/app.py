@@ -1,27 +1,32 @@
-"""The Dash app. The browser sends its URL's query and the room it has; the server keeps nothing per visitor."""
+"""The Dash app. The browser sends its address and the room it has; the server keeps nothing per visitor."""
 
 import logging
+import time
 from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
 import dash_mantine_components as dmc
-import flask
-from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html, no_update, set_props
+from dash import ALL, ClientsideFunction, Dash, Input, Output, ctx, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
-from locuslens.core import Cache, Refusal
-from locuslens.core.dataset import Dataset
-from locuslens.core.io.export import tsv
+from locuslens.core import Refusal
+from locuslens.dashboard.components.cards import worded
 from locuslens.dashboard.components.controls import attributes
 from locuslens.dashboard.components.sidebar import sidebar
-from locuslens.dashboard.components.variant_table import variant_rows
-from locuslens.dashboard.figures.style import DARK, FONT, LIGHT, Screen
-from locuslens.dashboard.pages import explorer
-from locuslens.dashboard.scene import Engine, Scene
+from locuslens.dashboard.engine import Engine
+from locuslens.dashboard.figures.style import FONT
+from locuslens.dashboard.pages import explorer, loci
+from locuslens.dashboard.pages.importing import page as importing
+from locuslens.dashboard.pages.page import Answer, Page, Visit
+from locuslens.dashboard.routes import add_routes
+from locuslens.dashboard.scene import Scene
+
+PAGES: dict[str, Page] = {"loci": loci.PAGE, "import": importing.PAGE}
+_MENU = {"loci": "Loci", "": "Explore", "import": "Import"}
 
 
-def create_app(datasets: Mapping[str, Dataset], cache: Cache) -> Dash:
+def create_app(engine: Engine) -> Dash:
     app = Dash(
         __name__,
         title="LocusLens",
@@ -30,58 +35,26 @@ def create_app(datasets: Mapping[str, Dataset], cache: Cache) -> Dash:
         suppress_callback_exceptions=True,
         on_error=_show_failure,
     )
-    app.index_string = app.index_string.replace("{%favicon%}", '<link rel="icon" href="assets/logo.svg">')
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">')
-    server: flask.Flask = app.server
-    # Without this, any web page could reach the user's data by pointing its own name at 127.0.0.1.
-    server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
+    head = f'<base href="{app.get_relative_path("/")}"><link rel="icon" href="assets/logo.svg">'
+    app.index_string = app.index_string.replace("{%favicon%}", head).replace("<html>", '<html lang="en">')
     app.layout = _shell()
+    add_routes(app.server, engine, PAGES)
 
-    engine = Engine(datasets, cache)
+    @app.callback(Output("page", "children"), Input("path", "data"), prevent_initial_call=True)
+    def show_page(path: str) -> Any:
+        if not path:
+            return explorer.layout()
+        page = PAGES.get(path.split("/")[0])
+        return page.layout(engine, path) if page else html.Main(html.H1("There is no such page."), className="page")
 
-    def scene_of(query: str) -> Scene:
-        return Scene.open(query, engine)
-
-    @app.callback(Output("sidebar", "children"), Input("opened", "data"), prevent_initial_call=True)
-    def show_controls(request: dict[str, Any]) -> list[Component]:
-        return sidebar(scene_of(request["query"]))
-
-    @app.callback(
-        Output("summary", "children"),
-        Output("plot", "figure"),
-        Output("side", "children"),
-        Output("below", "children"),
-        Output("table", "children"),
-        Output("variants", "hidden"),
-        Output("export", "href"),
-        Output("answered", "data"),
-        Input("request", "data"),
-        prevent_initial_call=True,
-    )
-    def show_results(request: dict[str, Any]) -> tuple[Any, ...]:
-        scene = scene_of(request["query"])
-        screen = Screen(max(request["width"], 300), request["height"], DARK if request["dark"] else LIGHT)
-        summary, content = explorer.render(scene, screen)
-        table = content.table or no_update
-        export = f"variants.tsv?{scene.view.query}"
-        answered = {"serial": request["serial"], "pending": content.pending, "controls": explorer.control_states(scene)}
-        return summary, content.plot, content.side, content.below, table, not content.table, export, answered
-
-    @server.get("/variants.tsv")
-    def export_variants() -> flask.Response:
-        try:
-            scene = scene_of(flask.request.query_string.decode(errors="replace"))
-            table = variant_rows(scene).assign(trait=scene.locus.trait.label)
-        except Refusal as refusal:
-            return flask.Response(str(refusal), status=400, mimetype="text/plain")
-        return flask.Response(tsv(table), mimetype="text/tab-separated-values")
-
+    _explorer_callbacks(app, engine)
+    _page_callbacks(app, engine)
     for function, inputs in {
         "start": [Input("shell", "id")],
-        "answered": [Input("answered", "data")],
+        "answered": [Input({"answered": ALL}, "data")],
         "controlChanged": [Input({"control": ALL}, "value")],
-        "plotClicked": [Input("plot", "clickData"), Input({"small_plot": ALL}, "clickData")],
-        "plotZoomed": [Input("plot", "relayoutData")],
+        "plotClicked": [Input({"plot": ALL}, "clickData")],
+        "plotZoomed": [Input({"plot": ALL}, "relayoutData")],
     }.items():
         app.clientside_callback(
             ClientsideFunction("locuslens", function), *inputs, prevent_initial_call=function != "start"
@@ -89,25 +62,75 @@ def create_app(datasets: Mapping[str, Dataset], cache: Cache) -> Dash:
     return app
 
 
+def _explorer_callbacks(app: Dash, engine: Engine) -> None:
+    @app.callback(Output("sidebar", "children"), Input("explorer-opened", "data"), prevent_initial_call=True)
+    def show_controls(sent: dict[str, Any]) -> list[Component]:
+        return sidebar(Scene.open(sent["query"], engine))
+
+    @app.callback(
+        Output("summary", "children"),
+        Output(explorer.PLOT, "figure"),
+        Output("side", "children"),
+        Output("below", "children"),
+        Output("table", "children"),
+        Output("variants", "hidden"),
+        Output("export", "href"),
+        Output({"answered": "explorer"}, "data"),
+        Input("explorer-request", "data"),
+        prevent_initial_call=True,
+    )
+    def show_results(sent: dict[str, Any]) -> tuple[Any, ...]:
+        scene = Scene.open(sent["query"], engine)
+        summary, content = explorer.render(scene, Visit.of(engine, sent).screen)
+        table = content.table or no_update
+        export = f"variants.tsv?{scene.view.query}"
+        answered = {"serial": sent["serial"], "pending": content.pending, "controls": explorer.control_states(scene)}
+        return summary, content.plot, content.side, content.below, table, not content.table, export, answered
+
+
+def _page_callbacks(app: Dash, engine: Engine) -> None:
+    def filled(outputs: Any, kind: str, slots: Mapping[str, Any]) -> list[Any]:
+        return [slots.get(output["id"][kind], no_update) for output in outputs]
+
+    @app.callback(Output({"controls": ALL}, "children"), Input("page-opened", "data"), prevent_initial_call=True)
+    def show_controls(sent: dict[str, Any]) -> list[Any]:
+        page = PAGES.get(sent["path"].split("/")[0])
+        return filled(ctx.outputs_list, "controls", page.controls(Visit.of(engine, sent)) if page else {})
+
+    @app.callback(
+        Output({"results": ALL}, "children"),
+        Output({"answered": "page"}, "data"),
+        Input("page-request", "data"),
+        prevent_initial_call=True,
+    )
+    def show_results(sent: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+        page = PAGES.get(sent["path"].split("/")[0])
+        answer = page.results(Visit.of(engine, sent)) if page else Answer({})
+        answered = {"serial": sent["serial"], "pending": answer.pending, "go": answer.go}
+        return filled(ctx.outputs_list[0], "results", answer.slots), answered
+
+
 def _show_failure(error: Exception) -> None:
     """Otherwise the last good answer would stay up, under settings that it does not belong to."""
-    logging.getLogger(__name__).error("Could not answer a request", exc_info=error)
-    cause = str(error) if isinstance(error, Refusal) else "The terminal that runs LocusLens has the details."
-    set_props("summary", {"children": [html.H1("This view could not be drawn."), html.P(cause)]})
+    if not isinstance(error, Refusal):
+        logging.getLogger(__name__).error("Could not answer a request", exc_info=error)
+    set_props({"answered": "failure"}, {"data": {"failure": worded(error), "at": time.time()}})
 
 
 def _shell() -> Component:
+    menu = html.Nav([html.A(title, href=path or "./", **attributes(data_path=path)) for path, title in _MENU.items()])
     header = html.Header(
         [
             html.A([html.Img(src="assets/logo.svg", alt=""), "LocusLens"], href="./", className="brand"),
-            html.Span("Live fine-mapping and colocalization", className="muted tagline"),
+            menu,
             html.Button("Copy link", id="copy-link", className="action"),
             html.Button(
                 "Theme", id="theme", className="action", **attributes(aria_label="Switch between light and dark")
             ),
         ]
     )
-    stores = [dcc.Store(id=name) for name in ("request", "opened", "answered")]
-    page = html.Div([header, html.Aside(id="sidebar"), explorer.layout(), *stores], id="shell")
+    stores = [dcc.Store(id=name) for name in ("path", "page-request", "page-opened")]
+    stores += [dcc.Store(id={"answered": name}) for name in ("page", "failure")]
+    page = html.Div([header, html.Div(id="notice", role="alert"), html.Div(id="page"), *stores], id="shell")
     provider: Component = dmc.MantineProvider(page, id="provider", theme={"fontFamily": FONT, "defaultRadius": "md"})
     return provider

@@ -36,7 +36,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "--track", action="append", default=[], type=Path, metavar="BED", help="a prior track; may repeat"
     )
     serve.add_argument("--port", type=int, default=8050, help="default 8050; 0 takes any free port")
-    serve.add_argument("--workspace", type=Path, metavar="DIR", help="also offer the loci under DIR/loci")
+    serve.add_argument("--recombination", type=Path, metavar="MAP", help="a genetic map, to draw under the plots")
+    _workspace_option(serve)
     serve.add_argument("--no-browser", action="store_true")
     _locus_options(serve)
     _trait_options(serve, "", "the first trait")
@@ -46,6 +47,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     read.add_argument("file", type=Path)
     _region_option(read)
     _file_options(read, "")
+
+    imported = commands.add_parser("import", help="index a genome-wide file, so that any region opens at once")
+    imported.add_argument("file", type=Path)
+    _column_option(imported, "")
+    _workspace_option(imported)
 
     fine = commands.add_parser("finemap", help="PIPs and credible sets for one trait")
     fine.add_argument("file", type=Path, help="summary statistics")
@@ -82,7 +88,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     asks_for_serve = not argv or (argv[0].startswith("--") and argv[0] not in ("--help", "--version"))
     arguments = parser.parse_args(["serve", *argv] if asks_for_serve else argv)
     # Parsed here, since argparse would replace a refusal's message with its own.
-    arguments.region = arguments.region and Region.parse(arguments.region)
+    if getattr(arguments, "region", None):
+        arguments.region = Region.parse(arguments.region)
     for key, _ in getattr(arguments, "prior", []):
         look_up(GENE_ANNOTATIONS, key, "prior")
     return arguments
@@ -90,9 +97,19 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
 def _file_options(options: argparse._ActionsContainer, suffix: str) -> None:
     options.add_argument(f"--gene{suffix}", metavar="GENE", help="which gene to take from a file of several")
+    _column_option(options, suffix)
+
+
+def _column_option(options: argparse._ActionsContainer, suffix: str) -> None:
     about = "what a column holds, as in effect_allele=allele2; may repeat"
     options.add_argument(
         f"--column{suffix}", action="append", default=[], type=assignment, metavar="KIND=NAME", help=about
+    )
+
+
+def _workspace_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--workspace", type=Path, metavar="DIR", help="where your loci are kept, if not the usual folder"
     )
 
 
@@ -102,9 +119,11 @@ def _region_option(parser: argparse.ArgumentParser) -> None:
 
 def _locus_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the locus")
-    group.add_argument("--ld", type=Path, metavar="PANEL", help="PLINK or VCF genotypes, or a matrix of signed r")
+    group.add_argument("--ld", type=Path, metavar="PANEL", help="PLINK, VCF or BCF genotypes, or a matrix of signed r")
     group.add_argument("--in-sample", action="store_true", help="the LD comes from the study's own people")
     group.add_argument("--samples", type=Path, metavar="FILE", help="use only these people of the genotypes")
+    group.add_argument("--population", metavar="NAME", help="use only this one, as --samples or a .psam labels people")
+    group.add_argument("--genes", type=Path, metavar="GTF", help="gene models, as GTF or GFF3, instead of RefSeq's")
     group.add_argument("--panel-size", type=int, metavar="N", help="how many people an LD matrix comes from")
     group.add_argument("--build", type=lambda text: build_named_in(text) or text, choices=BUILDS, help="for genes")
     group.add_argument("--weights", type=Path, metavar="FILE", help="a prior: variant_id and weight columns")
@@ -114,6 +133,7 @@ def _locus_options(parser: argparse.ArgumentParser) -> None:
 def _trait_options(parser: argparse.ArgumentParser, suffix: str, title: str) -> None:
     group = parser.add_argument_group(title)
     group.add_argument(f"--n{suffix}", type=number, metavar="N", help="sample size")
+    group.add_argument(f"--cases{suffix}", type=number, metavar="N", help="how many of the sample are cases")
     group.add_argument(f"--type{suffix}", choices=("binary", "quantitative"))
     group.add_argument(f"--sd{suffix}", type=float, metavar="SD", help="of a quantitative trait; else estimated, or 1")
     group.add_argument(f"--chain{suffix}", type=Path, metavar="FILE", help="lift it to the panel's build")

@@ -4,8 +4,9 @@ import argparse
 import json
 import os
 import sys
+import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
@@ -30,13 +31,17 @@ from locuslens.core import (
     load_locus,
 )
 from locuslens.core.arrays import Floats
-from locuslens.core.dataset import Dataset, TraitEntry, samples, workspace_datasets
+from locuslens.core.findings import count
 from locuslens.core.finemap.methods import usual_method
 from locuslens.core.finemap.trust import Trust
 from locuslens.core.io.export import as_gwas_ssf, fit_table, tsv
+from locuslens.core.io.indexed import build_index
+from locuslens.core.io.source import Source
 from locuslens.core.io.sumstats import read_cohort_names, read_sumstats
-from locuslens.core.io.tracks import read_bed, read_pips, read_weights
-from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
+from locuslens.core.io.tracks import read_genetic_map, read_pips, read_tracks, read_weights
+from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, Track, prior_weights
+from locuslens.core.store.dataset import Dataset, TraitEntry, samples
+from locuslens.core.store.workspace import Workspace, scratch_folder
 from locuslens.dashboard.arguments import number, parse
 
 
@@ -61,6 +66,20 @@ def run_read(arguments: argparse.Namespace) -> None:
     )
     sys.stdout.write(tsv(as_gwas_ssf(statistics.variants, signed=statistics.trait.signed)))
     _report(statistics.findings)
+
+
+def run_import(arguments: argparse.Namespace) -> None:
+    source = Source.open(arguments.file, columns=dict(arguments.column))
+    with tempfile.TemporaryDirectory(dir=scratch_folder()) as scratch:
+        index = Workspace(arguments.workspace).keep_table(build_index(source, Path(scratch, "table.parquet")))
+    hits = pd.DataFrame(
+        map(astuple, index.hits), columns=["id", "chromosome", "position", "neg_log_10_p_value", "gene"]
+    )
+    sys.stdout.write(tsv(hits))
+    print(
+        f"{count(index.rows, 'row')} are in {index.path}. Give that file and a --region to any command.",
+        file=sys.stderr,
+    )
 
 
 def run_finemap(arguments: argparse.Namespace) -> None:
@@ -120,9 +139,9 @@ def run_coloc(arguments: argparse.Namespace) -> None:
 
 
 def run_serve(arguments: argparse.Namespace) -> None:
-    stored, unreadable = workspace_datasets(arguments.workspace) if arguments.workspace else ({}, [])
-    datasets = samples() | stored
-    _report(unreadable)
+    workspace, datasets = Workspace(arguments.workspace), samples()
+    workspace.sweep()
+    _report(workspace.problems())
     if arguments.file:
         datasets = {"your-files": _own_dataset(arguments)} | datasets
     elif arguments.ld or arguments.compare or arguments.track or arguments.weights:
@@ -131,16 +150,18 @@ def run_serve(arguments: argparse.Namespace) -> None:
     from locuslens.dashboard.server import serve  # Dash takes a second to import, and only this command needs it
 
     with Cache() as cache:
-        serve(datasets, cache, port=arguments.port, open_browser=not arguments.no_browser)
+        serve(datasets, cache, workspace, port=arguments.port, open_browser=not arguments.no_browser)
 
 
-COMMANDS = {"read": run_read, "finemap": run_finemap, "coloc": run_coloc, "serve": run_serve}
+COMMANDS = {"read": run_read, "import": run_import, "finemap": run_finemap, "coloc": run_coloc, "serve": run_serve}
 
 
 def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:
     given = vars(arguments)
-    options = {name: given[name] for name in ("in_sample", "panel_size", "samples", "region", "build")}
-    options |= {name: given[f"{name}{suffix}"] for name in ("gene", "n", "type", "sd", "chain")}
+    options = {
+        name: given[name] for name in ("in_sample", "panel_size", "samples", "population", "region", "build", "genes")
+    }
+    options |= {name: given[f"{name}{suffix}"] for name in ("gene", "n", "cases", "type", "sd", "chain")}
     options["columns"] = dict(given[f"column{suffix}"])
     options["ld"] = given.get(f"ld{suffix}") or arguments.ld
     if suffix or not (arguments.cohort or arguments.by_cohort):
@@ -158,21 +179,28 @@ def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:
 
 def _weights(arguments: argparse.Namespace, locus: Locus) -> Floats | None:
     chosen: list[tuple[Annotation, float | None]] = [(GENE_ANNOTATIONS[key], fold) for key, fold in arguments.prior]
-    chosen += [(read_bed(path), fold) for path, fold in arguments.track]
+    chosen += [(track, fold) for path, fold in arguments.track for track in _tracks(arguments, path)]
     chosen += [(read_weights(arguments.weights), None)] if arguments.weights else []
     folds = {annotation: annotation.default_fold if fold is None else fold for annotation, fold in chosen}
     return prior_weights(locus, folds) if folds else None
 
 
+def _tracks(arguments: argparse.Namespace, path: Path) -> list[Track]:
+    given, suffix = vars(arguments), "" if "file" in arguments else "1"
+    options = {"region": arguments.region, "gene": given[f"gene{suffix}"], "columns": dict(given[f"column{suffix}"])}
+    return read_tracks(path, lambda: read_sumstats(given[f"file{suffix}"], **options))
+
+
 def _own_dataset(arguments: argparse.Namespace) -> Dataset:
     loci = [_load(arguments, arguments.file), *(_load(arguments, path, "2") for path in arguments.compare)]
-    annotations: list[Annotation] = [read_bed(path) for path in arguments.track]
+    annotations: list[Annotation] = [track for path in arguments.track for track in _tracks(arguments, path)]
     annotations += [read_weights(arguments.weights)] if arguments.weights else []
     pips = read_pips(arguments.pips, loci[0]) if arguments.pips else None
     return Dataset(
         title="Your files",
         traits={f"trait{k}": TraitEntry.of(locus, pips if k == 1 else None) for k, locus in enumerate(loci, 1)},
         annotations={f"file{k}": annotation for k, annotation in enumerate(annotations, 1)},
+        recombination=read_genetic_map(arguments.recombination) if arguments.recombination else None,
     )
 
 

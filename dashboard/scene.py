@@ -1,6 +1,5 @@
 """A view, resolved against the data: everything that a page shows, each part computed when first asked for."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -23,9 +22,7 @@ from locuslens.core import (
     finemap,
 )
 from locuslens.core.arrays import Floats
-from locuslens.core.background import Background
 from locuslens.core.coloc.pair import overlap
-from locuslens.core.dataset import Dataset
 from locuslens.core.findings import some
 from locuslens.core.finemap.conditioning import narrowed
 from locuslens.core.finemap.fit import Infer
@@ -33,16 +30,11 @@ from locuslens.core.finemap.methods import usual_method
 from locuslens.core.finemap.sets import CredibleSet, closeness
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
 from locuslens.core.region import Build, Region
+from locuslens.core.store.dataset import Dataset
+from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.view import NO_TRAIT, View
 
 _SAME_NUMBER_R2 = 0.25
-
-
-class Engine:
-    """What all visitors share: the data, and the fits already made or under way."""
-
-    def __init__(self, datasets: Mapping[str, Dataset], cache: Cache) -> None:
-        self.datasets, self.cache, self.background = datasets, cache, Background(cache.infer)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +55,8 @@ class Scene:
                 ignored.append(name)
             return asked if asked in options else options[0]
 
-        locus = choose("locus", list(engine.datasets))
-        dataset = engine.datasets[locus]
+        locus = choose("locus", list(datasets := engine.datasets))
+        dataset = datasets[locus]
         trait = choose("trait", list(dataset.traits))
         priors = tuple(key for key in dict.fromkeys(view.priors) if key in {**GENE_ANNOTATIONS, **dataset.annotations})
         ignored += ["priors"] * (set(priors) != set(view.priors))
@@ -141,7 +133,7 @@ class Scene:
     @cached_property
     def outside_pips(self) -> Floats | None:
         given = self.dataset.traits[self.view.trait].outside_pips
-        return None if given is None else given.reindex(self.locus.ids).to_numpy()
+        return None if given is None else given().reindex(self.locus.ids).to_numpy()
 
     @cached_property
     def coloc(self) -> Colocalization | None:

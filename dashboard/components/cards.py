@@ -1,5 +1,7 @@
 """Small boxes of text beside the plots."""
 
+import logging
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,18 +9,20 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from locuslens.core import Finding, Refusal
+from locuslens.core.cache import cache_folder
+from locuslens.core.jobs import Job
 from locuslens.dashboard.components.controls import attributes, button, explain
 from locuslens.dashboard.figures.style import Figure
 from locuslens.dashboard.scene import Scene
 
 
 def card(title: Any, *content: Any, class_name: str = "", about: str = "", **more: Any) -> Component:
-    head = html.H3([title, explain(str(title), about) if about else None])
+    head = html.H3([*(title if isinstance(title, list) else [title]), explain(str(title), about) if about else None])
     return html.Section([head, *content], className=f"card {class_name}", **more)
 
 
 def figure_card(title: str, figure: Figure, about: str, class_name: str = "") -> Component:
-    graph = dcc.Graph(id={"small_plot": title}, figure=figure, config={"displayModeBar": False}, responsive=True)
+    graph = dcc.Graph(id={"plot": title}, figure=figure, config={"displayModeBar": False}, responsive=True)
     return card(title, html.Div(graph, className=f"small-plot {class_name}"), about=about)
 
 
@@ -36,15 +40,35 @@ def bar(value: float, colour: str) -> Component:
     return html.Span(html.Span(style={"width": f"{100 * value:.1f}%", "background": colour}), className="bar")
 
 
+def worded(said: Finding | BaseException) -> str:
+    """As the page says it: without the command line's options, or the folders that uploads wait in."""
+    if not isinstance(said, Finding | Refusal):
+        return "Something went wrong. The terminal that runs LocusLens has the details."
+    return re.sub(rf" \(--[^)]*\)|{re.escape(str(cache_folder()))}\W+scratch\W\w+\W(uploads\W)?", "", str(said))
+
+
+def problem(error: BaseException) -> Component:
+    if not isinstance(error, Refusal):
+        logging.getLogger(__name__).error("A job failed", exc_info=error)
+    return html.P(worded(error), className="problem", role="alert")
+
+
+def working(job: Job[Any], cancel: Component) -> Component:
+    bar = html.Progress(value=None if job.share is None else f"{job.share:.3f}", **attributes(aria_label=job.doing))
+    return html.Div([html.Span(job.doing), bar, cancel], className="working")
+
+
 def findings_card(findings: Iterable[Finding], severity: str) -> Component | None:
-    items = [html.P(str(found), **attributes(data_code=found.code)) for found in findings if found.severity == severity]
+    items = [
+        html.P(worded(found), **attributes(data_code=found.code)) for found in findings if found.severity == severity
+    ]
     return card("Take care" if severity == "warning" else "Notes", *items, class_name=severity) if items else None
 
 
 def refusal_card(refusal: Refusal) -> Component:
     offers = [button(label, changes, "action") for label, changes in refusal.offers.items()]
     return card(
-        "Cannot fit this", html.P(str(refusal)), html.Div(offers, className="offers"), class_name="warning refusal"
+        "Cannot fit this", html.P(worded(refusal)), html.Div(offers, className="offers"), class_name="warning refusal"
     )
 
 

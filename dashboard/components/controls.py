@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -27,7 +28,11 @@ def explain(label: str, about: str) -> Component:
 
 
 def select(key: str, label: str, about: str, options: Mapping[Any, str], value: object) -> Component:
-    menu = dmc.Select(
+    return labelled(menu(key, label, options, value), label, about, key=key)
+
+
+def menu(key: str, label: str, options: Mapping[Any, str], value: object, **more: Any) -> Component:
+    control: Component = dmc.Select(
         id=control_id(key),
         data=[{"value": str(option), "label": text} for option, text in options.items()],
         value=None if value is None else str(value),
@@ -37,8 +42,16 @@ def select(key: str, label: str, about: str, options: Mapping[Any, str], value: 
         maxDropdownHeight=360,
         comboboxProps={"width": "max-content", "position": "bottom-start", "shadow": "md"},
         **attributes(aria_label=label),
+        **more,
     )
-    return labelled(menu, label, about, key=key)
+    return control
+
+
+def text_box(key: str, label: str, about: str, value: str, placeholder: str = "", *, digits: bool = False) -> Component:
+    shared = {"id": control_id(key), "value": value, "placeholder": placeholder, "size": "xs", "debounce": 350}
+    whole = {"allowDecimal": False, "allowNegative": False, "thousandSeparator": ",", "hideControls": True}
+    box = partial(dmc.NumberInput, **whole) if digits else dmc.TextInput
+    return labelled(box(**shared, **attributes(aria_label=label)), label, about, key=key)
 
 
 def slider(key: str, label: str, about: str, low: float, high: float, value: float, step: float = 1) -> Component:
@@ -69,3 +82,17 @@ def attributes(**named: str) -> dict[str, Any]:
 def button(content: Any, changes: Mapping[str, object], class_name: str = "link", **named: str) -> Component:
     """Changes these parts of the view when pressed. None puts a part back to its default."""
     return html.Button(content, className=class_name, **attributes(data_view=json.dumps(changes), **named))
+
+
+def action(
+    content: Any, name: str, fields: Mapping[str, str] | None = None, class_name: str = "action", **named: str
+) -> Component:
+    """Runs one of a page's `actions` when pressed. With `data_confirm`, it asks that first."""
+    return html.Button(
+        content, className=class_name, **attributes(data_post=name, data_fields=json.dumps(fields or {}), **named)
+    )
+
+
+def posting(name: str, *inputs: Component, **fields: str) -> Component:
+    """A form that sends its named inputs, and these fields, to one of a page's `actions`."""
+    return html.Form(list(inputs), **attributes(data_post=name, data_fields=json.dumps(fields)))

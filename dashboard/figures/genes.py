@@ -1,24 +1,25 @@
-"""The gene track: exons, strand, and labels that never overlap."""
+"""The genome's own tracks: genes, with labels that never overlap, and recombination."""
 
 import numpy as np
+import pandas as pd
 
 from locuslens.core.arrays import Floats, Indices
 from locuslens.core.findings import count
-from locuslens.core.genes import Gene, genes_in
-from locuslens.core.region import Build
+from locuslens.core.genes import Gene
+from locuslens.core.locus import Locus
 from locuslens.dashboard.figures.stack import Frame, Panel
-from locuslens.dashboard.figures.style import Trace, note, plain
+from locuslens.dashboard.figures.style import Trace, axis, note, plain
 
 _ROW_PIXELS = 25
 _LETTER_PIXELS = 7.4
 _LABEL_RISE = 0.48
 
 
-def gene_track(build: Build | None, highlighted: set[str], frame: Frame) -> Panel:
+def gene_track(locus: Locus, highlighted: set[str], frame: Frame) -> Panel:
     theme, region = frame.screen.theme, frame.region
-    genes = genes_in(region, build) if build and region.chromosome else ()
+    genes = locus.genes(region)
     if not genes:
-        reason = "No genes in this stretch." if build else "Choose the genome build to see genes."
+        reason = "No genes in this stretch." if genes is not None else "Choose the genome build to see genes."
         notes = [note(reason, 0.5, 0.5, theme.muted, xref="paper")] if region.chromosome else []
         return Panel(
             {"visible": False, "range": [0, 1]}, _ROW_PIXELS, traces=[{"mode": "lines", "x": [], "y": []}], notes=notes
@@ -55,6 +56,25 @@ def gene_track(build: Build | None, highlighted: set[str], frame: Frame) -> Pane
         text = f"Zoom in for {count(hidden, 'more gene')}"
         panel.notes.append(note(text, 1, rows - 0.5, theme.muted, xref="paper", xanchor="right"))
     return panel
+
+
+def recombination(genetic_map: pd.DataFrame, frame: Frame) -> Panel:
+    """The rate, averaged over each two pixels. Blocks of LD end at its peaks."""
+    theme, region = frame.screen.theme, frame.region
+    here = genetic_map[genetic_map["chromosome"] == region.chromosome]
+    edges = np.linspace(region.start, region.end, frame.screen.width // 2)
+    centimorgans = np.interp(edges, here["position"], here["cM"], np.nan, np.nan) if len(here) else edges * np.nan
+    rate = np.diff(centimorgans) / np.diff(edges) * 1e6
+    top = 10 * np.ceil(np.nanmax(rate, initial=10) / 10)
+    line = {
+        "mode": "lines",
+        "x": edges[1:].round(),
+        "y": rate.round(2),
+        "fill": "tozeroy",
+        "line": {"color": theme.gene, "width": 1},
+    }
+    hover = {"hovertemplate": "recombination: %{y:.1f} cM/Mb<extra></extra>"}
+    return Panel(axis(theme, "cM/Mb", range=[0, top], tickvals=[top], showgrid=False), 26, traces=[line | hover])
 
 
 def segments(x0: Floats | Indices, y0: Floats | Indices, x1: Floats | Indices, y1: Floats | Indices) -> Trace:

@@ -21,6 +21,7 @@ from locuslens.dashboard.tabs.finemap import finemap_tab
 from locuslens.dashboard.tabs.methods import methods_tab
 from locuslens.dashboard.tabs.populations import populations_tab
 
+PLOT = {"plot": "main"}
 TABS = {
     "finemap": ("Fine-mapping", finemap_tab),
     "coloc": ("Colocalization", coloc_tab),
@@ -42,14 +43,16 @@ def layout() -> Component:
     )
     export = html.A("Download TSV", id="export", className="action", download="variants.tsv")
     toolbar = html.Div([html.H3("Variants"), find, export], className="toolbar")
-    plot = html.Div(dcc.Graph(id="plot", figure=BLANK, config=CONFIG), id="plot-card")
+    plot = html.Div(dcc.Graph(id=PLOT, figure=BLANK, config=CONFIG), id="plot-card")
     table = html.Section([toolbar, html.Div(id="table")], id="variants", className="card", hidden=True)
-    return html.Main(
+    main = html.Main(
         [
             html.Div(html.H1("Fitting…"), id="summary", **attributes(aria_live="polite")),
             html.Div([plot, html.Div(id="side"), html.Div([html.Div(id="below"), table], id="under")], id="results"),
         ]
     )
+    stores = [dcc.Store(id="explorer-request"), dcc.Store(id="explorer-opened"), dcc.Store(id={"answered": "explorer"})]
+    return html.Div([html.Aside(id="sidebar"), main, *stores], id="explorer")
 
 
 def render(scene: Scene, screen: Screen) -> tuple[list[Component], Content]:
@@ -77,7 +80,7 @@ def _summary(scene: Scene) -> list[Component]:
     facts = [str(locus.region), locus.build, count(len(locus), "variant"), str(locus.ld or "no LD")]
     context = [
         html.B(scene.dataset.title),
-        html.Span(locus.trait.name),
+        html.Span(locus.trait.name) if locus.trait.name != scene.dataset.title else None,
         html.Span("simulated", className="badge") if locus.trait.simulated else None,
         html.Span(f"given {some(scene.view.given)}", className="badge") if scene.view.given else None,
         html.Span(" · ".join(filter(None, facts)), className="muted"),

@@ -35,7 +35,7 @@ def checks_tab(scene: Scene, screen: Screen) -> Content:
     except Refusal as refusal:
         findings = (*fitted.findings, Finding("refused", "warning", str(refusal)))
 
-    if fitted.has_ld.any() and locus.trait.signed:
+    if locus.has_signed_ld and fitted.has_ld.any():
         observed, expected = np.full((2, len(locus)), np.nan)
         # A doubtful variant is predicted with itself in, and the rest with it out, so that it spoils no other point.
         for told, rows in ((predict(locus), doubtful), (predict(fitted), ~doubtful)):

@@ -15,7 +15,7 @@ def coloc_tab(scene: Scene, screen: Screen) -> Content:
     if coloc is None or second is None:
         hint = "Choose a second trait under “Compare with”."
         if len(scene.dataset.traits) == 1:
-            hint = "This locus has one trait. Start LocusLens with --compare FILE to add another."
+            hint = "This locus has one trait. Import it together with a second file to compare them."
         return Content(plain_plot(scene, screen), [cards.card("Nothing to compare", html.P(hint))])
 
     frame = framed(scene, coloc.pair.fit(0, "susie" if "susie" in coloc.by_method else "abf").region, screen)

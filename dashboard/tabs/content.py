@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from locuslens.core.region import Region
 from locuslens.dashboard.figures.association import regional
-from locuslens.dashboard.figures.genes import gene_track
+from locuslens.dashboard.figures.genes import gene_track, recombination
 from locuslens.dashboard.figures.stack import Frame, Panel, stack
 from locuslens.dashboard.figures.style import Figure, Screen, note
 from locuslens.dashboard.scene import Scene
@@ -46,4 +46,6 @@ def over_genes(scene: Scene, panels: list[Panel], frame: Frame) -> Figure:
     panels[0].notes += [
         note("★ true", x, 0, theme.text, yref=" domain", yanchor="top", bgcolor=theme.paper) for x in causal
     ]
-    return stack([*panels, gene_track(locus.build, genes, frame)], frame, marks)
+    if scene.dataset.recombination is not None:
+        panels = [*panels, recombination(scene.dataset.recombination, frame)]
+    return stack([*panels, gene_track(locus, genes, frame)], frame, marks)

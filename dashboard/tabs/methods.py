@@ -73,7 +73,7 @@ def _attempt(scene: Scene, method: str, limit: int, infer: Infer, *, lower: bool
         offered = [offer["max_causal"] for offer in refusal.offers.values() if "max_causal" in offer]
         if offered and lower:
             return _attempt(scene, method, int(str(offered[0])), infer)
-        return "too many configurations" if offered else "needs the sample size"
+        return "too many configurations" if offered else "cannot run" if scene.locus.n else "needs the sample size"
 
 
 def _sizes(fit: Fit | str) -> str:

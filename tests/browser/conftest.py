@@ -53,12 +53,15 @@ class Visitor:
 
     def open(self, address):
         self.page.goto(address)
-        self.page.wait_for_selector("#sidebar section")
+        self.page.wait_for_selector("#sidebar section, main.page")
         self.settle()
 
     def settle(self):
         self.page.wait_for_selector("body[data-busy=false]")
-        self.page.wait_for_function("document.querySelector('#plot .js-plotly-plot')?.data?.length")
+        self.page.wait_for_function(
+            "!document.querySelector('#plot-card') || document.querySelector('#plot-card "
+            ".js-plotly-plot')?.data?.length"
+        )
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 120)))")
 
     def do(self, action):
@@ -87,11 +90,11 @@ class Visitor:
         return self.page.locator(selector).all_inner_texts()
 
     def plot(self, expression):
-        return self.page.evaluate(f"(plot => {expression})(document.querySelector('#plot .js-plotly-plot'))")
+        return self.page.evaluate(f"(plot => {expression})(document.querySelector('#plot-card .js-plotly-plot'))")
 
     def pixel(self, x, y):
         """Where a point of the top panel is on the screen."""
-        box = self.page.locator("#plot .js-plotly-plot").bounding_box()
+        box = self.page.locator("#plot-card .js-plotly-plot").bounding_box()
         axes = f"[['xaxis', {x}], ['yaxis', {y}]]"
         left, top = self.plot(f"{axes}.map(([a, v]) => plot._fullLayout[a]._offset + plot._fullLayout[a].l2p(v))")
         return box["x"] + left, box["y"] + top

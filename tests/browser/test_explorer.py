@@ -12,9 +12,9 @@ from locuslens.core import (
     heterogeneity,
     prior_weights,
 )
-from locuslens.core.dataset import samples
 from locuslens.core.finemap.methods import METHODS
 from locuslens.core.region import Region
+from locuslens.core.store.dataset import samples
 from locuslens.dashboard.components.cards import probability
 from tests.helpers import ROWS, R, base_table, peak, write
 
@@ -172,9 +172,9 @@ def test_own_files_open_and_their_text_stays_text(visitor, serve, tmp_path):
     assert visitor.plot("plot.data.filter(t => t.name == 'your PIPs').map(t => [t.text, t.y])") == [[["s99"], [0.4]]]
     assert visitor.text(".member .name")[0] == marked
     assert {marked, "<b>trait"} <= set(visitor.page.locator(".annotation-text").all_text_contents())
-    assert visitor.page.locator("#plot svg a").count() == 0
+    assert visitor.page.locator("#plot-card svg a").count() == 0
     visitor.choose("Genome build", "GRCh38")
-    assert "ISG15" in visitor.page.locator("#plot").text_content()
+    assert "ISG15" in visitor.page.locator("#plot-card").text_content()
 
 
 def test_real_tnfsf15_with_the_monocyte_eqtl(visitor, serve, shared):
@@ -229,7 +229,7 @@ def test_the_populations_tab(visitor, address):
     visitor.open(f"{address}?locus=LIF")
     visitor.press("Populations")
     disease = trait("LIF")
-    labels = " ".join(visitor.page.locator("#plot .annotation-text").all_text_contents())
+    labels = " ".join(visitor.page.locator("#plot-card .annotation-text").all_text_contents())
     assert "Joint fit: 1 variant" in labels
     assert f"Population A (simulated): {len(finemap(disease.cohorts[0].locus).credible_sets[0])} variants" in labels
     assert visitor.text(".heterogeneity td")[1] == f"{heterogeneity(disease)['i2'][disease.lead]:.0%}"

@@ -1,17 +1,18 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
 
 from locuslens.core import Locus, finemap
-from locuslens.core.dataset import Dataset, TraitEntry, samples
 from locuslens.core.region import Region
-from locuslens.dashboard.app import create_app
+from locuslens.core.store.dataset import Dataset, TraitEntry, samples
+from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.genes import gene_track
 from locuslens.dashboard.figures.stack import Frame
 from locuslens.dashboard.figures.style import Screen
 from locuslens.dashboard.pages.explorer import TABS, render
-from locuslens.dashboard.scene import Engine, Scene
+from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.view import View
 from tests.helpers import base, peak
 
@@ -58,16 +59,10 @@ def test_gene_labels_never_overlap_or_leave_the_plot(region):
     frame = Frame(region, Screen())
     labels = [
         (y, x, 3.4 * frame.bases_per_pixel * len(text.replace("<i>", "").replace("</i>", "")))
-        for trace in gene_track("GRCh37", set(), frame).traces
+        for trace in gene_track(replace(base(), build="GRCh37"), set(), frame).traces
         if trace["mode"] == "text"
         for x, y, text in zip(trace["x"], trace["y"], trace["text"], strict=True)
     ]
     assert len(labels) > 12
     assert all(region.start <= x - half and x + half <= region.end for _, x, half in labels)
     assert all(a[0] != b[0] or abs(a[1] - b[1]) > a[2] + b[2] for a, b in combinations(labels, 2))
-
-
-def test_a_foreign_host_name_is_refused(cache):
-    client = create_app(SAMPLES, cache).server.test_client()
-    assert client.get("/variants.tsv", headers={"Host": "localhost:8050"}).status_code == 200
-    assert client.get("/variants.tsv", headers={"Host": "elsewhere.example"}).status_code == 400

@@ -1,0 +1,1 @@
+"""The import page: files in, a locus of the workspace out."""

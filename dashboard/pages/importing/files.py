@@ -1,0 +1,154 @@
+"""A card for each file of an import: how it was understood, and what it lacks."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.core import Refusal
+from locuslens.core.io.formats import counts_in_header, recognise
+from locuslens.core.io.panel import holds_genotypes, populations_in
+from locuslens.core.io.people import People
+from locuslens.core.io.roles import ROLES, is_companion
+from locuslens.core.region import BUILDS
+from locuslens.dashboard.components.cards import card, problem
+from locuslens.dashboard.components.controls import action, menu, select, text_box
+from locuslens.dashboard.pages.importing.form import NONE, File, Form
+
+_MEANINGS = {
+    NONE: "not used",
+    "chromosome": "Chromosome",
+    "position": "Position",
+    "id": "Variant id",
+    "locator": "Id with position",
+    "effect_allele": "Effect allele",
+    "other_allele": "Other allele",
+    "ref": "REF allele",
+    "alt": "ALT allele",
+    "beta": "Beta",
+    "odds_ratio": "Odds ratio",
+    "se": "Standard error",
+    "ci_lower": "95% CI, lower",
+    "ci_upper": "95% CI, upper",
+    "z": "z or t",
+    "p": "p",
+    "p_mantissa": "p, mantissa",
+    "p_exponent": "p, exponent",
+    "log10p": "−log10 p",
+    "frequency": "Frequency",
+    "maf": "MAF",
+    "n": "Sample size",
+    "cases": "Cases",
+    "controls": "Controls",
+    "gene": "Gene",
+    "test": "Test",
+}
+_MOST_COLUMNS = 120
+
+
+def file_cards(form: Form) -> list[Component | None]:
+    companions = [
+        html.Span([path.name, _remove(key, path.name, "×")], className="tag")
+        for key, path in form.draft.files.items()
+        if is_companion(path)
+    ]
+    along = html.P(["Read along with the files above: ", *companions], className="muted") if companions else None
+    return [*map(_file_card, form.files), along]
+
+
+def _file_card(file: File) -> Component:
+    head: list[Component] = [html.Span(file.path.name, className="file-name")]
+    body: list[Component | None] = []
+    try:
+        head.append(menu(f"role.{file.key}", f"What {file.path.name} holds", ROLES, file.role, w=210))
+        if file.role == "statistics":
+            body.append(_preview(file))
+            body.append(html.Div(_lacking(file), className="fields"))
+        elif file.role == "ld":
+            body.append(html.Div(_panel_fields(file), className="fields"))
+    except Refusal as refusal:
+        body.append(problem(refusal))
+    return card([*head, _remove(file.key, file.path.name, "Remove")], *body, class_name="file")
+
+
+def _remove(key: str, name: str, label: str) -> Component:
+    return action(label, "import/remove", {"file": key}, "link", aria_label=f"Remove {name}")
+
+
+def _preview(file: File) -> Component:
+    fields = file.table.fields
+    places = recognise(fields, None, file.stated)
+    # An id that spells out a position has two meanings, and shows under the first.
+    meanings = {at: meaning for meaning, at in reversed(places.items())}
+    shown = sorted(range(len(fields)), key=lambda at: at not in meanings)[:_MOST_COLUMNS]
+    columns = [
+        html.Div(
+            [
+                menu(f"column.{file.key}.{at}", f"Column {fields[at]}", _MEANINGS, meanings.get(at, NONE)),
+                html.B(fields[at][:100] or "(no name)", title=fields[at][:100]),
+                *(html.Span(value[:100]) for value in file.head.get(at, [])),
+            ],
+            className="" if at in meanings else "unused",
+        )
+        for at in shown
+    ]
+    return html.Div(columns, className="preview")
+
+
+def _lacking(file: File) -> list[Component]:
+    """Only what the file does not say itself."""
+    source, key = file.source, file.key
+    has = source.places.keys() | counts_in_header(source.table.fields).keys()
+
+    def box(name: str, label: str, about: str, placeholder: str = "", *, digits: bool = True) -> Component:
+        return text_box(f"{name}.{key}", label, about, file.choice(name), placeholder, digits=digits)
+
+    fields = [box("name", "Trait", "What to call it in plots and menus.", source.name, digits=False)]
+    if not file.own_build:
+        about = "The file does not say. Genes need it; it is never guessed."
+        fields.append(select(f"build.{key}", "Genome build", about, {build: build for build in BUILDS}, file.build))
+    if not (has & {"odds_ratio", "cases", "gene"} or source.metadata.is_binary):
+        kinds = {"binary": "Cases and controls", "quantitative": "Quantitative"}
+        fields.append(
+            select(
+                f"type.{key}",
+                "Kind of trait",
+                "It sets how large effects are expected to be.",
+                kinds,
+                file.choice("type") or None,
+            )
+        )
+    if not ("n" in has or {"cases", "controls"} <= has or source.metadata.n):
+        fields.append(
+            box("n", "Sample size", "The file does not give it. It is needed unless there are standard errors.")
+        )
+        if "gene" not in has:
+            fields += [
+                box("cases", "or cases", "People with the disease."),
+                box("controls", "and controls", "People without it."),
+            ]
+    if panel := file.panel or next(iter(file.form.of_role("ld")), None):
+        panels = {other.key: other.path.name for other in file.form.of_role("ld")} | {NONE: "No LD"}
+        fields.append(
+            select(
+                f"ld.{key}",
+                "LD from",
+                "Without LD, the plot, ABF and coloc still work.",
+                panels,
+                panel.key if file.panel else NONE,
+            )
+        )
+        whose = {"no": "A reference panel", "yes": "This study's people"}
+        about = "A panel's LD differs from the study's, and the fit allows for that."
+        fields.append(select(f"own_ld.{key}", "The LD is of", about, whose, file.choice("own_ld") or "no"))
+    return fields
+
+
+def _panel_fields(file: File) -> list[Component]:
+    if not holds_genotypes(file.path):
+        about = "How many people the matrix comes from. A smaller panel is trusted less."
+        return [text_box(f"size.{file.key}", "People in the panel", about, file.choice("size"), "500", digits=True)]
+    everyone, sizes = populations_in(file.path, People.read(file.form.one("samples")))
+    options = {NONE: f"All {everyone:,} people"} | {
+        name: f"{name} ({size:,})" for name, size in list(sizes.items())[:60]
+    }
+    about = "LD must come from people like the study's. Add a table of samples and populations to choose among them."
+    return [select(f"population.{file.key}", "Population", about, options, file.choice("population") or NONE)]

@@ -1,0 +1,137 @@
+"""The import page's layout, and what its buttons do."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import dash_mantine_components as dmc
+import flask
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.core import Refusal
+from locuslens.core.findings import count
+from locuslens.core.io.panel import main_file
+from locuslens.dashboard.components.cards import card
+from locuslens.dashboard.components.controls import action, attributes, posting, select, text_box
+from locuslens.dashboard.engine import Engine
+from locuslens.dashboard.pages.importing.files import file_cards
+from locuslens.dashboard.pages.importing.form import FLANKS, Form
+from locuslens.dashboard.pages.importing.review import review
+from locuslens.dashboard.pages.page import Page, Visit, controls_slot, heading, results_slot
+
+
+def _layout(engine: Engine, _: str) -> Component:
+    drop = html.Button(
+        [
+            html.B("Drop files here, or choose them"),
+            html.Span(
+                "Summary statistics in any common layout. If you have them: an LD panel with its companion "
+                "files, tracks, a chain file.",
+                className="muted",
+            ),
+        ],
+        id="drop",
+    )
+    gather = card(
+        "Files",
+        drop,
+        html.Div(id="uploads"),
+        controls_slot("others"),
+    )
+    where = (
+        "A gene, an rsID, a position, or a stretch such as 9:114,600,000-114,900,000. Empty: the whole file, or its "
+        "top hit."
+    )
+    boxes = [
+        text_box("title", "Name", "What to call the locus in menus.", "", "the first trait's"),
+        text_box("where", "Region", where, "", "gene, rsID or chr:start-end"),
+        controls_slot("flank"),
+    ]
+    chosen = card("Locus", html.Div(boxes, className="stacked"), results_slot("status", "stacked"))
+    columns = [
+        html.Div([gather, controls_slot("files", "stacked")], className="stacked"),
+        html.Div([chosen, results_slot("hits")], className="stacked"),
+    ]
+    about = "Your files stay on the computer that runs LocusLens. The locus is saved to your workspace."
+    return html.Main(
+        [heading("Import your own data", about), html.Div(columns, className="two-columns")], className="page"
+    )
+
+
+def _controls(visit: Visit) -> dict[str, Any]:
+    form, about = Form(visit), "How far to reach around a gene, a variant or a position."
+    flank = select("flank", "On each side", about, {size: f"{size:,} kb" for size in FLANKS}, form.flank)
+    path = dmc.TextInput(
+        name="path",
+        value="",
+        placeholder="or the path of a file on this computer",
+        size="xs",
+        **attributes(aria_label="Path of a file"),
+    )
+    others = [posting("import/path", path, html.Button("Add", className="action")), *_tables(visit.engine)]
+    return {"files": file_cards(form), "flank": flank, "others": others}
+
+
+def _tables(engine: Engine) -> list[Component]:
+    rows = [
+        html.Div(
+            [
+                action(index.name, "import/table", {"table": name}, "link"),
+                html.Span(f"{count(index.rows, 'row')}, {index.path.stat().st_size / 1e6:,.0f} MB", className="muted"),
+                action(
+                    "Delete",
+                    "import/forget",
+                    {"table": name},
+                    "link",
+                    data_confirm=f"Delete the imported copy of {index.name}? Loci cut from it stay.",
+                ),
+            ],
+            className="row",
+        )
+        for name, index in engine.workspace.tables().items()
+    ]
+    return [html.H4("Or open another region of a file you imported before"), *rows] if rows else []
+
+
+def _upload(visit: Visit, _: Mapping[str, str]) -> None:
+    chosen = visit.chosen
+    if not (chosen.get("size", "").isdigit() and chosen.get("offset", "").isdigit()):
+        raise Refusal("An upload needs its size and its offset.")
+    Form(visit).draft.receive(chosen.get("name", ""), int(chosen["size"]), int(chosen["offset"]), flask.request.stream)
+
+
+def _add_path(visit: Visit, sent: Mapping[str, str]) -> None:
+    draft, typed = Form(visit).draft, sent["path"].strip().strip("\"'")
+    with suppress(OSError, RuntimeError, ValueError):  # as from a name too long, or an unknown ~name
+        if (path := main_file(Path(typed).expanduser())).is_file():
+            return draft.add(path.absolute())
+    raise Refusal(f"There is no file at {typed!r}.")
+
+
+def _add_table(visit: Visit, sent: Mapping[str, str]) -> None:
+    if index := visit.engine.workspace.tables().get(sent["table"]):
+        Form(visit).draft.add(index.path)
+
+
+def _cancel(visit: Visit, _: Mapping[str, str]) -> None:
+    if saving := Form(visit).draft.saving:
+        saving[1].cancel()
+
+
+PAGE = Page(
+    _layout,
+    lambda visit: review(Form(visit)),
+    _controls,
+    actions={
+        "upload": _upload,
+        "abandon": lambda visit, sent: Form(visit).draft.abandon(sent["name"]),
+        "path": _add_path,
+        "table": _add_table,
+        "forget": lambda visit, sent: visit.engine.workspace.delete_table(sent["table"]),
+        "remove": lambda visit, sent: Form(visit).draft.remove(sent["file"]),
+        "save": lambda visit, _: Form(visit).save(visit.engine.workspace),
+        "cancel": _cancel,
+    },
+)

@@ -1,0 +1,98 @@
+"""Beside the files: the region that an import will cut out, and its progress."""
+
+from concurrent.futures import wait
+from urllib.parse import urlencode
+
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.core import Refusal
+from locuslens.core.findings import count
+from locuslens.core.genes import nearest_gene
+from locuslens.core.io.indexed import Hit
+from locuslens.core.jobs import Cancelled
+from locuslens.core.statistics import p_text
+from locuslens.dashboard.components.cards import facts, problem, working
+from locuslens.dashboard.components.controls import action, button
+from locuslens.dashboard.pages.importing.form import File, Form
+from locuslens.dashboard.pages.page import Answer
+
+_PATIENCE = 0.3
+_MOST_GENES = 40
+
+
+def review(form: Form) -> Answer:
+    def answer(*status: Component | None, hits: Component | None = None, pending: bool = False) -> Answer:
+        return Answer({"status": list(status), "hits": hits}, pending)
+
+    failure = None
+    if form.draft.saving:
+        settings, job = form.draft.saving
+        if not wait([job.outcome], _PATIENCE).done:
+            return answer(working(job, action("Cancel", "import/cancel")), pending=True)
+        if (error := job.outcome.exception()) is None:
+            return Answer({}, go="./?" + urlencode({"locus": job.outcome.result()}))
+        if settings == form.visit.query and not isinstance(error, Cancelled):
+            failure = problem(error)
+    if not form.traits:
+        return answer(html.P("Add a file of summary statistics to begin.", className="muted"))
+    hits = None
+    try:
+        jobs = {file: file.indexing for file in form.traits}
+        if wait([job.outcome for job in jobs.values()], _PATIENCE).not_done:
+            bars = [
+                working(job, action("Cancel", "import/remove", {"file": file.key}))
+                for file, job in jobs.items()
+                if not job.outcome.done()
+            ]
+            return answer(*bars, pending=True)
+        hits = _hits(form.traits[0])
+        plan, region = form.plan, form.region or next(iter(form.traits[0].index.spans), None)
+        summary = {
+            "Region": str(region or "The whole file"),
+            "Build": plan.build or "not given, so no genes",
+            "Traits": str(len(plan.traits)),
+            "LD": "yes" if plan.traits[0].ld else "none: ABF and coloc only",
+        }
+        genes = [_genes(file, names) for file, names in form.genes.items() if len(names) > 1]
+    except Refusal as refusal:
+        return answer(problem(refusal), hits=hits)
+    return answer(
+        facts(summary), *genes, failure, action("Save and open", "import/save", class_name="action primary"), hits=hits
+    )
+
+
+def _genes(file: File, taken: dict[str, bool]) -> Component:
+    def toggled(gene: str) -> list[str]:
+        return [name for name in taken if taken[name] != (name == gene)]
+
+    tags = [
+        button(gene, {f"genes.{file.key}": toggled(gene)}, "tag", aria_pressed=str(taken[gene]).lower())
+        for gene in list(taken)[:_MOST_GENES]
+    ]
+    caption = html.P(
+        f"{file.name} has {count(len(taken), 'gene')} here, strongest first. Each one chosen becomes a trait.",
+        className="muted",
+    )
+    return html.Div([caption, html.Div(tags, className="tags")])
+
+
+def _hits(file: File) -> Component | None:
+    if len(file.index.hits) < 2 and not file.is_large:
+        return None
+
+    def row(hit: Hit) -> Component:
+        place = f"{hit.chromosome}:{hit.position}"
+        near = hit.gene or (file.build and nearest_gene(hit.chromosome, hit.position, file.build)) or ""
+        cells: list[Component | str] = [
+            button(hit.id or place, {"where": place}),
+            f"chr{hit.chromosome}",
+            html.I(near),
+            p_text(hit.log10p),
+        ]
+        return html.Tr([html.Td(cell) for cell in cells])
+
+    head = html.Thead(html.Tr([html.Th(title) for title in ("Variant", "", "Gene", "p")]))
+    table = html.Table([head, html.Tbody([*map(row, file.index.hits)])], className="variants")
+    title = html.H3(f"Top hits among {count(file.index.rows, 'row')}")
+    return html.Section([title, html.Div(table, className="scrolls")], className="card")

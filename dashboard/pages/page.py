@@ -1,0 +1,63 @@
+"""What every page but the explorer is made of: a layout with named slots, and functions that fill them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+from urllib.parse import parse_qsl
+
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.dashboard.engine import Engine
+from locuslens.dashboard.figures.style import DARK, LIGHT, Screen
+
+
+@dataclass(frozen=True)
+class Visit:
+    """All that the browser sends."""
+
+    engine: Engine
+    path: str
+    query: str
+    screen: Screen = field(default_factory=Screen)
+
+    @classmethod
+    def of(cls, engine: Engine, sent: dict[str, Any]) -> Self:
+        screen = Screen(max(sent["width"], 300), sent["height"], DARK if sent["dark"] else LIGHT)
+        return cls(engine, sent["path"], sent["query"].removeprefix("?"), screen)
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        return dict(parse_qsl(self.query))
+
+
+@dataclass(frozen=True)
+class Answer:
+    slots: Mapping[str, Any]
+    pending: bool = False
+    """Whether work is under way, so that the page should ask again."""
+    go: str | None = None
+    """An address to move on to."""
+
+
+@dataclass(frozen=True)
+class Page:
+    layout: Callable[[Engine, str], Component]
+    results: Callable[[Visit], Answer]
+    """Asked at every change."""
+    controls: Callable[[Visit], Mapping[str, Any]] = lambda _: {}
+    """Asked only when the controls themselves must change, since redrawing one would interrupt whoever is using it."""
+    actions: Mapping[str, Callable[[Visit, Mapping[str, str]], str | None]] = field(default_factory=dict)
+    """What its buttons and forms do, given the fields they send. One may give an address to move on to."""
+
+
+def results_slot(name: str, class_name: str = "") -> Component:
+    return html.Div(id={"results": name}, className=f"results {class_name}")
+
+
+def controls_slot(name: str, class_name: str = "") -> Component:
+    return html.Div(id={"controls": name}, className=class_name)
+
+
+def heading(title: str, about: str) -> Component:
+    return html.Div([html.H1(title), html.P(about, className="muted")], className="heading")

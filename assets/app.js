@@ -10,7 +10,7 @@
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
   const isDark = () => (params().get("theme") ?? localStorage.theme ?? (systemDark.matches && "dark")) === "dark";
 
-  const OF_VARIANTS = ["index", "given", "flip", "drop", "keep"];
+  const OF_VARIANTS = ["index", "given", "flip", "drop", "keep", "lead"];
   // What no longer applies once one of these has changed.
   const STALE = {
     locus: ["trait", "compare", "build", "zoom", "window", "find", "page", "truth", "priors", ...OF_VARIANTS],
@@ -25,6 +25,7 @@
   // A box reports its text this many milliseconds after the last key, at the latest.
   const TYPING = 450;
   let serial = 0;
+  let polls = 0;
   let typedAt = 0;
   let controlStates = {};
 
@@ -37,6 +38,7 @@
 
   function request(state) {
     serial += 1;
+    if (state !== "filling") polls = 0;
     document.body.dataset.busy = state === "filling" ? state : "true";
     setProps("provider", { forceColorScheme: isDark() ? "dark" : "light" });
     setProps(`${page()}-request`, { data: situation() });
@@ -168,7 +170,7 @@
         if (answer.serial !== serial) continue;
         if (answer.go) return location.replace(answer.go);
         document.body.dataset.busy = answer.pending ? "filling" : "false";
-        if (answer.pending) setTimeout(() => answer.serial === serial && request("filling"), 150);
+        if (answer.pending) setTimeout(() => answer.serial === serial && request("filling"), Math.min(100 * ++polls, 800));
       }
     },
     controlChanged() {

@@ -1,12 +1,13 @@
-"""Time LocusLens beside its peers on the same loci: `python -m benchmarks.speed`.
+"""Time LocusLens beside its peers on the same loci: `python -m benchmarks.speed [TASK ...]`.
 
-A peer is timed if it is installed: pysusie, and Rscript (with susieR), CAVIAR and dap-g on the PATH.
+A peer is timed if it is installed: pysusie, and Rscript (with susieR or jlimR), CAVIAR and dap-g on the PATH.
 Peers are handed a finished LD matrix. Our times start from the raw genotypes or matrix, with nothing cached.
 """
 
 import importlib.util
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 import warnings
@@ -14,15 +15,20 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy import stats
 
 from benchmarks.reference.simulated_loci import simulate
-from locuslens.core import LD, EffectPrior, Locus, finemap
+from locuslens.core import LD, ColocPriors, EffectPrior, JlimOptions, Locus, Refusal, finemap
+from locuslens.core.coloc import jlim_null
+from locuslens.core.coloc.jlim import jlim
+from locuslens.core.coloc.pair import Pair
 
 FIRST_SEED = 2000
 SUSIER = """
 z <- scan("z.txt", quiet = TRUE); R <- matrix(readBin("r.bin", "double", length(z)^2), length(z))
 library(susieR); cat(system.time(suppressMessages(susie_rss(z, R, n = {n})))[["elapsed"]])
 """
+JLIM = """library(jlimR); taken <- system.time(jlimR:::run.jlim())[["elapsed"]]; cat("SECONDS", taken)"""
 
 
 def seconds(work, repeats=1):
@@ -95,18 +101,64 @@ def search_times(seed, folder):
     return times
 
 
+def jlim_times(seed, folder):
+    """10,000 draws, made whole, for one gene. JLIM is timed inside R, from its files to its result."""
+    locus, rng = simulate(seed, 400), np.random.default_rng(seed)
+    genotypes, position = locus.panel_genotypes, locus.position
+    lead = int(np.abs(locus.z * (np.abs(genotypes.mean(axis=0) - 1) <= 0.9)).argmax())
+    scaled = (genotypes - genotypes.mean(axis=0)) / genotypes.std(axis=0) / np.sqrt(len(genotypes))
+    eqtl = (7 * scaled[:, lead] + rng.standard_normal(len(scaled))) @ scaled
+
+    def test():
+        jlim_null.drawn.cache_clear()
+        known = {
+            "ld": LD.from_genotypes(genotypes),
+            "chromosome": "22",
+            "position": position,
+            "frequency": genotypes.mean(axis=0) / 2,
+        }
+        loci = Locus.from_arrays(z=locus.z, n=locus.n, **known), Locus.from_arrays(z=eqtl, n=500, **known)
+        (found,) = jlim(Pair(loci, ColocPriors(), JlimOptions(), fit=None))
+        return found.statistic, jlim_null.drawn(found.design, 0, 0, 10_000)
+
+    try:
+        times = {"ours": seconds(test, repeats=3)}
+    except Refusal:
+        return None
+    if shutil.which("Rscript"):
+        for name, z in (("disease", locus.z), ("eqtl", eqtl)):
+            rows = (
+                f"22 {at} v{at} {value} {2 * stats.norm.sf(abs(value))}\n"
+                for at, value in zip(position, z, strict=True)
+            )
+            (folder / f"{name}.txt").write_text("CHR BP SNP STAT P\n" + "".join(rows))
+        calls = ("\t".join(("A\tA", "A\tG", "G\tG")[count] for count in column) for column in genotypes.T)
+        rows = (f"22\t{at}\tv{at}\tA\tG\t100\tPASS\t{text}\n" for at, text in zip(position, calls, strict=True))
+        (folder / "panel.txt").write_text("".join(rows))
+        files = "--maintr-file disease.txt --sectr-file eqtl.txt --ref-ld panel.txt --output-file out.txt"
+        options = f"--index-snp 22:{position[lead]} --sectr-sample-size 500 --max-perm 10000"
+        said = run(folder, "Rscript", "-e", JLIM, *f"{files} {options}".split())
+        if "SECONDS" in said:
+            times["JLIM"] = float(said.split("SECONDS")[1])
+    return times
+
+
 TASKS = {
     "SuSiE, 5,000 variants": (susie_times, 5),
     "Exact, 200 variants, 3 causal": (enumeration_times, 5),
     "Search, 1,000 variants": (search_times, 20),
+    "JLIM, 10,000 draws": (jlim_times, 6),
 }
 
 
-def main():
+def main(wanted):
     print("| Task | Program | Median (ms) | Range (ms) | Fastest peer ÷ this: median (range) |\n|---|---|--:|--:|--:|")
     for task, (measure, loci) in TASKS.items():
+        if wanted and not task.startswith(wanted):
+            continue
         with tempfile.TemporaryDirectory() as folder:
             runs = [measure(seed, Path(folder)) for seed in range(FIRST_SEED, FIRST_SEED + loci)]
+        runs = [one for one in runs if one]
         times = {name: 1000 * np.array([one[name] for one in runs]) for name in runs[0]}
         peers = [values for name, values in times.items() if not name.startswith("ours")]
         for name, values in times.items():
@@ -119,4 +171,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(tuple(sys.argv[1:]))

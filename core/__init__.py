@@ -4,7 +4,7 @@ from locuslens.core.cache import Cache
 from locuslens.core.checks import decide
 from locuslens.core.cohorts import combine, heterogeneity
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
-from locuslens.core.coloc.pair import ColocPriors
+from locuslens.core.coloc.pair import ColocPriors, JlimOptions
 from locuslens.core.findings import Finding, Refusal
 from locuslens.core.finemap.conditioning import condition
 from locuslens.core.finemap.fit import Fit, finemap
@@ -25,6 +25,7 @@ __all__ = [
     "EffectPrior",
     "Finding",
     "Fit",
+    "JlimOptions",
     "Locus",
     "Refusal",
     "assess",

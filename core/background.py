@@ -1,15 +1,16 @@
-"""Fits that go on while the page already shows the ones that are done."""
+"""Work that goes on while the page already shows what is done."""
 
 import threading
 import time
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from locuslens.core.finemap.fit import Infer
-from locuslens.core.finemap.infer import Model
-from locuslens.core.finemap.model import Posterior
-from locuslens.core.locus import Locus
+from locuslens.core.jobs import Cancelled, watcher
 
+Result = TypeVar("Result")
 _FORGOTTEN_AFTER = 3.0
 
 
@@ -18,37 +19,58 @@ class Pending(Exception):
 
 
 @dataclass
-class _Job:
+class _Task:
     asked_at: float
-    result: Future[Posterior]
+    result: Future[Any]
+
+    @property
+    def is_forgotten(self) -> bool:
+        """Whoever stopped asking has moved a control since, and their work must not hold up the next."""
+        return time.monotonic() - self.asked_at > _FORGOTTEN_AFTER
 
 
 class Background:
-    def __init__(self, infer: Infer) -> None:
-        self._infer = infer
-        self._pool = ThreadPoolExecutor(2, "locuslens-fit")
-        self._jobs: dict[tuple[str, str], _Job] = {}
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(2, "locuslens-background")
+        self._tasks: dict[Hashable, _Task] = {}
         self._guard = threading.Lock()
 
-    def within(self, seconds: float) -> Infer:
-        """An `infer` whose calls wait this long in all, and then raise `Pending`."""
-        deadline = time.monotonic() + seconds
+    def within(self, seconds: float) -> "Patience":
+        return Patience(self, time.monotonic() + seconds)
 
-        def infer(locus: Locus, model: Model) -> Posterior:
-            try:
-                return self._job(locus, model).result.result(max(deadline - time.monotonic(), 0))
-            except TimeoutError:
-                raise Pending from None
-
-        return infer
-
-    def _job(self, locus: Locus, model: Model) -> _Job:
-        key, now = (locus.fingerprint, model.fingerprint), time.monotonic()
+    def start(self, key: Hashable, work: Callable[[], Result]) -> Future[Result]:
+        """Once for each key, for as long as someone keeps asking."""
         with self._guard:
-            if key not in self._jobs:
-                self._jobs[key] = _Job(now, self._pool.submit(self._infer, locus, model))
-            self._jobs[key].asked_at = now
-            # Whoever stopped asking has moved a control since, and their fits must not hold up the next ones.
-            for stale in [other for other, job in self._jobs.items() if now - job.asked_at > _FORGOTTEN_AFTER]:
-                self._jobs.pop(stale).result.cancel()
-            return self._jobs[key]
+            for stale in [other for other, task in self._tasks.items() if task.is_forgotten]:
+                self._tasks.pop(stale).result.cancel()
+            if key not in self._tasks:
+                self._tasks[key] = task = _Task(time.monotonic(), Future())
+                task.result = self._pool.submit(self._run, task, work)
+            self._tasks[key].asked_at = time.monotonic()
+            return self._tasks[key].result
+
+    def _run(self, task: _Task, work: Callable[[], Result]) -> Result:
+        def stop_if_forgotten(*_: object) -> None:
+            with self._guard:
+                if task.is_forgotten:
+                    raise Cancelled
+
+        watcher.set(stop_if_forgotten)
+        return work()
+
+
+@dataclass(frozen=True)
+class Patience:
+    """Its calls wait until one deadline in all, and then raise `Pending`."""
+
+    background: Background
+    deadline: float
+
+    def result(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        try:
+            return self.background.start(key, work).result(max(self.deadline - time.monotonic(), 0))
+        except (TimeoutError, Cancelled):
+            raise Pending from None
+
+    def infer(self, infer: Infer) -> Infer:
+        return lambda locus, model: self.result((locus.fingerprint, model.fingerprint), lambda: infer(locus, model))

@@ -86,6 +86,11 @@ def _orient(pairs: pd.DataFrame) -> pd.DataFrame:
     else:
         sign = np.where(palindromic, telling * np.where(contradicted, -sign, sign), sign * ~(indel & contradicted))
 
+    # One allele of an indel, such as TC, is a deletion's reference as much as an insertion's alternative.
+    their_indel = pairs["effect_allele_theirs"].str.len() != pairs["other_allele_theirs"].str.len()
+    half_named = ((other == "") & their_indel & (pairs["other_allele_theirs"] != "")).to_numpy()
+    sign = np.where(half_named & (contradicted | ~telling), 0, sign)
+
     # TG>T and T>TG read alike but for their order, so the frequency decides, and failing that the order.
     cost = 2 * (forward == 0) + np.nan_to_num(gap) + 0.05 * (forward < 0)
     return pairs.assign(sign=sign, cost=cost).iloc[np.flatnonzero(compatible)]

@@ -54,6 +54,8 @@ class Trait:
     case_fraction: float | None = None
     gene: str | None = None
     """The gene whose expression this is, for a QTL."""
+    cells: str | None = None
+    """The cell type or tissue that it was measured in."""
     signed: bool = True
     """False when only the size of each z is known, or its sign cannot be tied to the LD's alleles."""
     simulated: bool = False
@@ -95,6 +97,8 @@ class Locus:
     """Why no method can use these statistics."""
     ld_problem: str | None = None
     """Why the LD is good for colouring a plot, but not for fitting."""
+    phenotype: Floats | None = None
+    """The trait in each person of the LD's genotypes, centred and of unit length. JLIM permutes it."""
     own_genes: tuple[Gene, ...] | None = None
     """The user's gene models, which stand in for those of the build."""
 

@@ -14,9 +14,10 @@ _COORDINATES = re.compile(
 
 def coordinates(text: str) -> Region | None:
     """Of 1:2,000-3,000, of chr1:2.0–3.0 Mb, or of one position."""
-    if not (found := _COORDINATES.fullmatch(re.sub(r"[,\s]", "", text))):
+    if not (found := _COORDINATES.fullmatch(re.sub(r"(?i)[,\s]|mb(?=\s*[-–])", "", text))):
         return None
-    start, end = (round(float(side or found[2]) * (10**6 if found[4] else 1)) for side in (found[2], found[3]))
+    unit = 10**6 if found[4] or "." in found[2] + (found[3] or "") else 1
+    start, end = (round(float(side or found[2]) * unit) for side in (found[2], found[3]))
     if start > end or end >= 2**31:
         raise Refusal(f"{text!r} is not a region. Write it as chromosome:start-end, such as 22:39500000-39900000.")
     return Region(chromosome_name(found[1]), start, end)

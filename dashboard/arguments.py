@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from locuslens.core import ColocPriors, Refusal
+from locuslens.core import ColocPriors, JlimOptions, Refusal
 from locuslens.core.coloc.colocalize import COLOC_METHODS
 from locuslens.core.findings import look_up
 from locuslens.core.finemap.methods import METHODS
@@ -80,6 +80,17 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     coloc.add_argument("--method", choices=COLOC_METHODS, help="list this method only; the verdict stays the same")
     for name, default in vars(ColocPriors()).items():
         coloc.add_argument(f"--{name}", type=float, default=default, help=f"coloc's prior; default {default:g}")
+    usual, jlim = JlimOptions(), coloc.add_argument_group("JLIM").add_argument
+    jlim(
+        "--resolution",
+        type=float,
+        default=usual.resolution,
+        metavar="R2",
+        help="variants this close count as one; default %(default)s",
+    )
+    jlim("--lead", metavar="ID", help="default: the first trait's strongest variant among those tested")
+    jlim("--draws", type=int, default=usual.draws, metavar="N", help="at most; default %(default)s")
+    jlim("--seed", type=int, default=usual.seed)
     _model_options(coloc)
     _locus_options(coloc)
     _trait_options(coloc, "1", "the first trait")
@@ -145,6 +156,12 @@ def _trait_options(parser: argparse.ArgumentParser, suffix: str, title: str) -> 
         group.add_argument("--by-cohort", action="store_true", help="fit the file's NAME_beta columns as cohorts")
     if suffix == "2":
         group.add_argument("--ld2", type=Path, metavar="PANEL", help="its own LD, if not --ld")
+        group.add_argument(
+            "--phenotype2",
+            type=Path,
+            metavar="FILE",
+            help="its value in each person of its genotypes, for JLIM to permute",
+        )
 
 
 def _model_options(parser: argparse.ArgumentParser) -> None:

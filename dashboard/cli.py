@@ -19,6 +19,7 @@ from locuslens.core import (
     EffectPrior,
     Finding,
     Fit,
+    JlimOptions,
     Locus,
     Refusal,
     assess,
@@ -71,7 +72,9 @@ def run_read(arguments: argparse.Namespace) -> None:
 def run_import(arguments: argparse.Namespace) -> None:
     source = Source.open(arguments.file, columns=dict(arguments.column))
     with tempfile.TemporaryDirectory(dir=scratch_folder()) as scratch:
-        index = Workspace(arguments.workspace).keep_table(build_index(source, Path(scratch, "table.parquet")))
+        if not (index := build_index(source, Path(scratch, "table.parquet"))).spans:
+            raise Refusal(f"{arguments.file}: it has no positions, so no region can be cut from it.")
+        index = Workspace(arguments.workspace).keep_table(index)
     hits = pd.DataFrame(
         map(astuple, index.hits), columns=["id", "chromosome", "position", "neg_log_10_p_value", "gene"]
     )
@@ -119,23 +122,26 @@ def run_coloc(arguments: argparse.Namespace) -> None:
             second,
             arguments.method,
             priors=ColocPriors(arguments.p1, arguments.p2, arguments.p12),
+            jlim=JlimOptions(arguments.resolution, arguments.lead, arguments.draws, arguments.seed),
             max_causal=arguments.max_causal,
             weights=(_weights(arguments, first), _weights(arguments, second)),
             effect=EffectPrior(arguments.effect_prior, arguments.effect_sd),
             infer=cache.infer,
         )
-    rows = [
-        {"method": r.method, "lead_1": first.ids[r.leads[0]], "lead_2": second.ids[r.leads[1]], "variants": r.variants}
-        | r.posterior
-        for r in coloc.results
-    ]
+    rows = [{"method": method} | result.record() for method in coloc.methods for result in coloc.of(method)]
     verdict = coloc.verdict
+    skipped = [
+        Finding("method_skipped", "note", str(why)) for method in coloc.methods if (why := coloc.obstacle(method))
+    ]
+    tipping = [{"p12": p12, "verdict": call} for p12, call in coloc.judge.tipping_points[1:]]
+    findings = [*coloc.findings, *skipped]
     if arguments.json:
-        _print_json({"verdict": verdict.call, "reasons": verdict.reasons, "results": rows}, coloc.findings)
+        told = {"verdict": verdict.call, "reasons": verdict.reasons, "tipping_points": tipping}
+        _print_json(told | {"results": rows}, findings)
     else:
         sys.stdout.write(tsv(pd.DataFrame(rows)) if rows else "")
-        print(f"Verdict: {verdict.call.replace('_', ' ')}.", *verdict.reasons, file=sys.stderr)
-    _report(coloc.findings)
+        print(f"Verdict: {verdict.call.replace('_', ' ')}.", *verdict.reasons, coloc.judge.sensitivity, file=sys.stderr)
+    _report(findings)
 
 
 def run_serve(arguments: argparse.Namespace) -> None:
@@ -164,6 +170,7 @@ def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:
     options |= {name: given[f"{name}{suffix}"] for name in ("gene", "n", "cases", "type", "sd", "chain")}
     options["columns"] = dict(given[f"column{suffix}"])
     options["ld"] = given.get(f"ld{suffix}") or arguments.ld
+    options["phenotype"] = given.get(f"phenotype{suffix}")
     if suffix or not (arguments.cohort or arguments.by_cohort):
         return load_locus(path, **options)
     names = read_cohort_names(path) if arguments.by_cohort else [None]

@@ -13,7 +13,7 @@ from locuslens.core.store.workspace import Workspace
 class Engine:
     def __init__(self, datasets: Mapping[str, Dataset], cache: Cache, workspace: Workspace | None = None) -> None:
         self._fixed, self.workspace = datasets, workspace or Workspace()
-        self.cache, self.background = cache, Background(cache.infer)
+        self.cache, self.background = cache, Background()
         self.draft = lru_cache(maxsize=256)(Draft)
 
     @property

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from werkzeug.utils import cached_property
 from locuslens.core import (
     Cache,
     Colocalization,
+    ColocPriors,
     EffectPrior,
     Finding,
     Fit,
+    JlimOptions,
     Locus,
     Refusal,
     colocalize,
@@ -96,9 +99,10 @@ class Scene:
 
     @cached_property
     def other(self) -> Locus | None:
-        if self.view.compare == NO_TRAIT:
-            return None
-        return _within(_with_build(self.dataset.traits[self.view.compare].load(), self.locus.build), self.window)
+        return None if self.view.compare == NO_TRAIT else self._trait(self.view.compare)
+
+    def _trait(self, key: str) -> Locus:
+        return _within(_with_build(self.dataset.traits[key].load(), self.locus.build), self.window)
 
     @property
     def method(self) -> str:
@@ -137,16 +141,20 @@ class Scene:
 
     @cached_property
     def coloc(self) -> Colocalization | None:
-        if self.other is None:
-            return None
-        return colocalize(
-            self.locus,
-            self.other,
-            max_causal=self.view.max_causal,
-            weights=(self.weights(self.locus), self.weights(self.other)),
-            effect=self.effect,
-            infer=self.engine.cache.infer,
+        return None if self.other is None else self.coloc_with(self.view.compare)
+
+    def coloc_with(self, key: str) -> Colocalization:
+        return _coloc(self._trait(key), *self.coloc_settings)
+
+    @cached_property
+    def coloc_settings(self) -> tuple[Any, ...]:
+        """All that a comparison depends on, but for the second trait."""
+        view = self.view
+        priors, jlim = (
+            ColocPriors(view.p1, view.p2, view.p12),
+            JlimOptions(view.resolution, view.lead or None),
         )
+        return self.locus, priors, jlim, view.max_causal, tuple(self.folds.items()), self.effect, self.engine.cache
 
     @cached_property
     def index(self) -> int:
@@ -213,12 +221,12 @@ class Scene:
 
 
 # Loci hash by identity, so these hand back the same objects, with their fingerprints already worked out.
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _with_build(locus: Locus, build: Build | None) -> Locus:
     return locus if locus.build or not build else replace(locus, build=build)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _within(locus: Locus, window: Region | None) -> Locus:
     return locus if window is None else narrowed(locus, window)
 
@@ -236,6 +244,23 @@ def _decided(locus: Locus, flip: tuple[str, ...], drop: tuple[str, ...], keep: t
 @lru_cache(maxsize=16)
 def _given(locus: Locus, ids: tuple[str, ...]) -> Locus:
     return condition(locus, ids) if ids else locus
+
+
+@lru_cache(maxsize=64)
+def _coloc(
+    other: Locus,
+    locus: Locus,
+    priors: ColocPriors,
+    jlim: JlimOptions,
+    limit: int,
+    folds: tuple[tuple[Annotation, float], ...],
+    effect: EffectPrior,
+    cache: Cache,
+) -> Colocalization:
+    weights = (_weights(locus, folds), _weights(other, folds)) if folds else (None, None)
+    return colocalize(
+        locus, other, priors=priors, jlim=jlim, max_causal=limit, weights=weights, effect=effect, infer=cache.infer
+    )
 
 
 @lru_cache(maxsize=16)

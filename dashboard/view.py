@@ -12,6 +12,7 @@ from locuslens.core.region import Build
 
 Commas = BeforeValidator(lambda text: [part for part in text.split(",") if part] if isinstance(text, str) else text)
 Fold = Annotated[float, Field(ge=0.01, le=1000)]
+Prior = Annotated[float, Field(ge=1e-10, le=0.01)]
 Position = Annotated[int, Field(ge=-(2**31), le=2**31)]
 NO_TRAIT = "none"
 
@@ -35,6 +36,14 @@ class View(BaseModel):
     fold: dict[str, Fold] = {}
     effect: Shape = "auto"
     effect_sd: float | None = Field(None, ge=0.001, le=100)
+    p1: Prior = 1e-4
+    p2: Prior = 1e-4
+    p12: Prior = 1e-5
+    resolution: float = Field(0.8, ge=0.1, le=1)
+    lead: str = ""
+    """JLIM's."""
+    rank: str = "verdict"
+    """The column that orders the table of traits."""
     truth: bool = False
     index: str = ""
     given: Annotated[tuple[str, ...], Commas] = ()

@@ -143,6 +143,7 @@ def build_locus(folder: Path, recipe: Recipe, data: Geuvadis) -> dict[str, Any]:
     rng = np.random.default_rng(recipe.seed)
     cohort = Cohort(folder, "genotypes", data.variants, data.haplotypes.sum(axis=2), list(data.expression.columns))
     traits = {"disease": cohort.disease(recipe, "disease", rng)}
+    measured = pd.DataFrame({"sample": data.expression.columns})
     for gene, ensembl in recipe.genes.items():
         expression = residual_expression(data, ensembl)
         people = len(expression)
@@ -150,7 +151,11 @@ def build_locus(folder: Path, recipe: Recipe, data: Geuvadis) -> dict[str, Any]:
         se = np.sqrt((1 - r**2) * (people - 1) / (people - 2)) / cohort.lengths
         t = r * np.sqrt((people - 2) / (1 - r**2))
         traits[gene] = cohort.trait(f"eqtl_{gene}", t, se, 2 * stats.t.sf(abs(t), people - 2), people)
-        traits[gene] |= {"name": f"{gene} eQTL in LCLs", "type": "quantitative", "sd": 1, "gene": gene}
+        traits[gene] |= {"name": f"{gene} eQTL in LCLs", "type": "quantitative", "sd": 1, "gene": gene, "cells": "LCLs"}
+        if recipe.with_expression:
+            measured[gene], traits[gene]["phenotype"] = expression, "expression.tsv"
+    if recipe.with_expression:
+        write(measured, folder / "expression.tsv")
     causal = data.variants["position"].searchsorted(list(recipe.causal))
     return {"credit": CREDIT, "traits": traits, "annotations": write_annotations(folder, data.variants, causal, rng)}
 

@@ -16,6 +16,8 @@ class Recipe:
     story: str
     seed: int = 1
     populations: tuple[str, ...] = ()
+    with_expression: bool = False
+    """Whether each person's expression is kept, for JLIM to permute."""
 
 
 RECIPES = {
@@ -28,6 +30,7 @@ RECIPES = {
         {"SYNGR1": "ENSG00000100321", "PDGFB": "ENSG00000100311", "CBX7": "ENSG00000100307", "TAB1": "ENSG00000100324"},
         "A shared variant. One of the disease's two causal variants also drives SYNGR1's expression. "
         "Compare with PDGFB, whose eQTL sits beside the other one, and with TAB1, which has none.",
+        with_expression=True,
     ),
     "CSF2RB": Recipe(
         "CSF2RB / NCF4",

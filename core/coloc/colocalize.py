@@ -1,53 +1,103 @@
 """Run the colocalization methods on two traits."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, Protocol
 
 from numpy.typing import ArrayLike
 
 from locuslens.core.checks import checked
-from locuslens.core.coloc.hypotheses import SignalPair, coloc_abf, coloc_susie
-from locuslens.core.coloc.pair import ColocPriors, Pair
-from locuslens.core.coloc.verdict import Verdict, decide
+from locuslens.core.coloc.ecaviar import ecaviar
+from locuslens.core.coloc.hypotheses import coloc_abf, coloc_susie
+from locuslens.core.coloc.jlim import jlim
+from locuslens.core.coloc.pair import Call, ColocPriors, JlimOptions, Pair
+from locuslens.core.coloc.smr import smr
+from locuslens.core.coloc.verdict import Judge, Verdict
 from locuslens.core.findings import Finding, Refusal, look_up
 from locuslens.core.finemap.fit import Fit, Infer, finemap
 from locuslens.core.finemap.infer import infer
-from locuslens.core.finemap.methods import METHODS
 from locuslens.core.locus import Locus
 from locuslens.core.priors.effect_size import EffectPrior
 
-COLOC_METHODS: dict[str, Callable[[Pair], list[SignalPair]]] = {"abf": coloc_abf, "susie": coloc_susie}
+
+class Result(Protocol):
+    @property
+    def call(self) -> Call:
+        """What the method's own usual threshold says, which the verdict may overrule."""
+
+    def record(self) -> dict[str, object]: ...
+
+
+@dataclass(frozen=True)
+class ColocMethod:
+    label: str
+    run: Callable[[Pair], Sequence[Result]]
+    """Refuses where it cannot run, and says why."""
+
+
+COLOC_METHODS = {
+    "abf": ColocMethod("coloc", coloc_abf),
+    "susie": ColocMethod("coloc + SuSiE", coloc_susie),
+    "jlim": ColocMethod("JLIM", jlim),
+    "ecaviar": ColocMethod("eCAVIAR", ecaviar),
+    "smr": ColocMethod("SMR + HEIDI", smr),
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Colocalization:
-    pair: Pair
-    by_method: dict[str, list[SignalPair]]
-    """Every method that could run."""
-    results: list[SignalPair]
-    """Those of the method that was asked for."""
+    judge: Judge
     verdict: Verdict
+    method: str | None
+    _results: dict[str, Sequence[Result] | Refusal] = field(default_factory=dict)
 
-    @cached_property
+    @property
+    def pair(self) -> Pair:
+        return self.judge.pair
+
+    def of(self, method: str) -> Sequence[Any]:
+        """This method's results, computed when first asked for. None if it cannot run."""
+        return [] if self.obstacle(method) else self._results[method]  # type: ignore[return-value]
+
+    def obstacle(self, method: str) -> Refusal | None:
+        if method not in self._results:
+            try:
+                self._results[method] = look_up(COLOC_METHODS, method, "colocalization method").run(self.pair)
+            except Refusal as refusal:
+                self._results[method] = refusal
+        return found if isinstance(found := self._results[method], Refusal) else None
+
+    @property
+    def methods(self) -> list[str]:
+        return [self.method] if self.method else list(COLOC_METHODS)
+
+    @property
+    def results(self) -> list[Any]:
+        """Those of the method that was asked for, or of all that can run."""
+        return [result for method in self.methods for result in self.of(method)]
+
+    @property
     def findings(self) -> tuple[Finding, ...]:
         return tuple(dict.fromkeys(self._findings()))
 
     def _findings(self) -> Iterator[Finding]:
-        for side in (0, 1):
-            fit = self.pair.fit(side, "susie" if "susie" in self.by_method else "abf")
-            yield from (
-                finding
-                for finding in fit.findings
-                if finding.code != "exact_proxies" and (finding.code != "without_ld" or finding.variants)
-            )
-        whole = self.by_method["abf"][0]
-        if whole.prior_scale < 1:
+        for side, locus in enumerate(self.pair.loci):
+            found = self.pair.best_fit(side).findings if self.of("abf") else locus.findings
+            yield from (f for f in found if f.code != "exact_proxies" and (f.code != "without_ld" or f.variants))
+        if self.of("abf") and (whole := self.of("abf")[0]).prior_scale < 1:
             yield Finding(
                 "priors_scaled",
                 "note",
                 f"On {whole.variants:,} variants, p1 and p2 would expect more than one causal variant, "
                 f"so p1, p2 and p12 were multiplied by {whole.prior_scale:.2g}.",
+            )
+        if all(locus.trait.type == "binary" for locus in self.pair.loci):
+            yield Finding(
+                "shared_controls",
+                "note",
+                "Studies of two diseases often share controls, which makes their noise alike. Every method here "
+                "takes them to be independent, so weak evidence of sharing may be overstated.",
             )
 
 
@@ -57,12 +107,13 @@ def colocalize(
     method: str | None = None,
     *,
     priors: ColocPriors | None = None,
+    jlim: JlimOptions | None = None,
     max_causal: int | None = None,
     weights: tuple[ArrayLike | None, ArrayLike | None] = (None, None),
     effect: EffectPrior | None = None,
     infer: Infer = infer,
 ) -> Colocalization:
-    """Do two traits share a causal variant? `method` picks the results to list; the verdict weighs them all."""
+    """Do two traits share a causal variant? `method` picks the results to list; the verdict does not depend on it."""
     unfit = [f"{locus.trait.label}: {locus.unfit}" for locus in (first, second) if locus.unfit]
     unfit += [str(f) for locus in (first, second) for f in locus.findings if f.code == "signal_outside"]
     # The sums can be done on a file that was cut at a p-value. It is the verdict that must not rest on them.
@@ -73,16 +124,9 @@ def colocalize(
     def fit(side: int, name: str) -> Fit:
         return finemap(loci[side], name, max_causal=max_causal, weights=weights[side], effect=effect, infer=infer)
 
-    def obstacle(name: str) -> str | None:
-        lacking = ((locus, METHODS[name].lacks(locus)) for locus in loci)
-        return next((f"coloc's {name} needs {what}, which {x.trait.label} lacks." for x, what in lacking if what), None)
-
-    if method is not None:
-        look_up(COLOC_METHODS, method, "colocalization method")
-        if reason := obstacle(method):
-            raise Refusal(f"{reason} The method abf works without.")
-    pair = Pair(loci, priors or ColocPriors(), fit)
-    by_method = {name: run(pair) for name, run in COLOC_METHODS.items() if not obstacle(name)}
-    results = [result for name, found in by_method.items() if method in (None, name) for result in found]
-    verdict = decide(pair, by_method["abf"][0], by_method.get("susie", []), unfit)
-    return Colocalization(pair, by_method, results, verdict)
+    pair = Pair(loci, priors or ColocPriors(), jlim or JlimOptions(), fit)
+    judge = Judge(pair, tuple(unfit))
+    coloc = Colocalization(judge, judge.verdict(pair.priors.p12), method)
+    if method is not None and (obstacle := coloc.obstacle(method)):
+        raise obstacle
+    return coloc

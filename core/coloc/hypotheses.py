@@ -3,17 +3,27 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
-from locuslens.core.arrays import Floats, log_sum, normalise
-from locuslens.core.coloc.pair import ColocPriors, Pair
+from locuslens.core.arrays import Floats, Indices, log_sum, normalise
+from locuslens.core.coloc.pair import Call, ColocPriors, Pair
+from locuslens.core.findings import Refusal
 from locuslens.core.finemap.bayes_factor import single_variant
 from locuslens.core.finemap.fit import Fit
 from locuslens.core.finemap.infer import log_shares
+from locuslens.core.finemap.methods import METHODS
+from locuslens.core.locus import Locus
 
 HYPOTHESES = ("H0", "H1", "H2", "H3", "H4")
 LEAST_KEPT = 0.5
+CONVINCING = 0.8
 # Beyond this many variants, priors of 1e-4 each would expect more causal variants than the one allowed.
 _MOST_EXPECTED = 1.0
+# The prior for "the second trait's variant is in LD with this one", spread evenly over these bands of r².
+_NEIGHBOUR_PRIOR = 1e-5
+_BANDS = (0.2, 0.4, 0.6, 0.7, 0.8)
+_LIKELIEST = 50
+_PROXY_R2 = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +38,15 @@ class SignalPair:
     priors: ColocPriors
     variants: int
     kept: tuple[float, float]
-    """How much of each signal's posterior lies on the variants that the traits share."""
+    """How much of each signal's posterior lies on the variants that the traits share, or their proxies."""
     direction: int
     """+1 if one allele raises both traits, −1 if it raises one and lowers the other, 0 if unknown."""
+    log_neighbour: float = -np.inf
+    """The evidence for two different variants in LD, on the scale of H4's. H3 spreads too thinly to stand for that."""
+    likeliest: tuple[tuple[str, float], ...] = ()
+    """If H4 holds: the likeliest shared variants, each with its probability."""
+    names: tuple[str, str] = ("", "")
+    """The ids of `leads`."""
 
     @property
     def prior_scale(self) -> float:
@@ -38,8 +54,41 @@ class SignalPair:
 
     def at(self, p12: float) -> Floats:
         """H0 to H4 under another p12."""
+        return normalise(self._log_weights(p12))
+
+    @property
+    def log_odds(self) -> float:
+        """Of H4 against all else, two different variants in LD included."""
+        weights = self._log_weights(self.priors.p12)
+        neighbour = self.log_neighbour + np.log(self.prior_scale * _NEIGHBOUR_PRIOR)
+        return float(weights[4] - log_sum(np.append(weights[:4], neighbour)))
+
+    @property
+    def probability(self) -> float:
+        return float(special.expit(self.log_odds))
+
+    @property
+    def is_shared(self) -> bool:
+        """Convincing as coloc counts, and still more likely than not once neighbours in LD are allowed for."""
+        return self.posterior["H4"] >= CONVINCING and self.log_odds > 0
+
+    @property
+    def weighs_ld(self) -> bool:
+        return bool(np.isfinite(self.log_neighbour))
+
+    @property
+    def call(self) -> Call:
+        h = self.posterior
+        called: Call = "shared" if h["H4"] >= CONVINCING else "distinct" if h["H3"] >= CONVINCING else "cannot_tell"
+        return called if self.is_comparable else "cannot_tell"
+
+    def record(self) -> dict[str, object]:
+        return {"lead_1": self.names[0], "lead_2": self.names[1], "variants": self.variants, **self.posterior}
+
+    def _log_weights(self, p12: float) -> Floats:
         p1, p2, p12 = (self.prior_scale * p for p in (self.priors.p1, self.priors.p2, p12))
-        return normalise(self.log_evidence + np.log([1, p1, p2, p1 * p2, p12]))
+        weights: Floats = self.log_evidence + np.log([1, p1, p2, p1 * p2, p12])
+        return weights
 
     @property
     def posterior(self) -> dict[str, float]:
@@ -52,19 +101,44 @@ class SignalPair:
 
 def coloc_abf(pair: Pair) -> list[SignalPair]:
     """One causal variant for each trait, over every variant that they share."""
-    fits = pair.fit(0, "abf"), pair.fit(1, "abf")
-    first, second = (single_variant(fit.locus.z, fit.model.effect.fixed(fit.locus))[0] for fit in fits)
-    return [_compare("abf", pair, fits, (first, second))]
+    return [_compare(pair, (_whole(pair, 0), _whole(pair, 1)))]
 
 
 def coloc_susie(pair: Pair) -> list[SignalPair]:
     """Each of the first trait's credible sets against each of the second's."""
-    fits = pair.fit(0, "susie"), pair.fit(1, "susie")
-    firsts, seconds = ([fit.posterior.log_bf[found.signal] for found in fit.credible_sets] for fit in fits)
-    return [_compare("susie", pair, fits, (first, second)) for first in firsts for second in seconds]
+    for locus in pair.loci:
+        if lacking := METHODS["susie"].lacks(locus):
+            raise Refusal(
+                f"coloc's susie needs {lacking}, which {locus.trait.label} lacks. The method abf works without."
+            )
+    return [_compare(pair, (first, second)) for first in _sets(pair, 0) for second in _sets(pair, 1)]
 
 
-def _compare(method: str, pair: Pair, fits: tuple[Fit, Fit], log_bfs: tuple[Floats, Floats]) -> SignalPair:
+def signal_pairs(pair: Pair) -> list[SignalPair]:
+    """As `coloc_susie`, but a trait without credible sets takes part whole, so that a weak eQTL is still compared."""
+    firsts, seconds = (_sets(pair, side) or [_whole(pair, side)] for side in (0, 1))
+    return [_compare(pair, (first, second)) for first in firsts for second in seconds]
+
+
+_Signal = tuple[Fit, Floats]
+"""A fit, and each variant's log Bayes factor as the cause of one of its signals."""
+
+
+def _whole(pair: Pair, side: int) -> _Signal:
+    fit = pair.fit(side, "abf")
+    return fit, single_variant(fit.locus.z, fit.model.effect.fixed(fit.locus))[0]
+
+
+def _sets(pair: Pair, side: int) -> list[_Signal]:
+    if not pair.loci[side].has_signed_ld:
+        return []
+    fit = pair.fit(side, "susie")
+    return [(fit, fit.posterior.log_bf[found.signal]) for found in fit.credible_sets]
+
+
+def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:
+    fits, log_bfs = [fit for fit, _ in signals], [log_bf for _, log_bf in signals]
+    method = "abf" if all(fit.model.method == "abf" for fit in fits) else "susie"
     rows = pair.overlap.rows
     usable = np.isfinite(log_bfs[0][rows[0]]) & np.isfinite(log_bfs[1][rows[1]])
     leads, kept, shared = [], [], []
@@ -72,18 +146,21 @@ def _compare(method: str, pair: Pair, fits: tuple[Fit, Fit], log_bfs: tuple[Floa
         log_prior = log_shares(fit.model.weights, len(log_bf))
         alpha = normalise(np.nan_to_num(log_bf, nan=-np.inf) + log_prior)
         leads.append(int(alpha.argmax()))
-        kept.append(float(alpha[own_rows[usable]].sum()))
+        kept.append(_represented(fit.locus, alpha, own_rows[usable]))
         if usable.any():  # p1 and p2 stay the average over the shared variants, whatever their weights
             log_prior = log_prior[own_rows[usable]]
             shared.append(log_bf[own_rows[usable]] + log_prior - log_sum(log_prior) + np.log(usable.sum()))
+    names = fits[0].locus.ids[leads[0]], fits[1].locus.ids[leads[1]]
     if not shared:
         nothing = np.array([0, *[-np.inf] * 4])
-        return SignalPair(method, (leads[0], leads[1]), nothing, pair.priors, 1, (0, 0), 0)
+        return SignalPair(method, (leads[0], leads[1]), nothing, pair.priors, 1, (0, 0), 0, names=names)
 
     first, second, both = log_sum(shared[0]), log_sum(shared[1]), log_sum(shared[0] + shared[1])
     with np.errstate(divide="ignore"):
         apart = first + second + np.log(-np.expm1(min(both - first - second, 0)))
-    best = np.flatnonzero(usable)[(shared[0] + shared[1]).argmax()]
+    places, joint = np.flatnonzero(usable), normalise(shared[0] + shared[1])
+    order = np.argsort(-joint, kind="stable")[:3]
+    best = places[order[0]]
     direction = fits[0].locus.z[rows[0][best]] * fits[1].locus.z[rows[1][best]] * pair.overlap.sign[best]
     return SignalPair(
         method,
@@ -93,4 +170,29 @@ def _compare(method: str, pair: Pair, fits: tuple[Fit, Fit], log_bfs: tuple[Floa
         int(usable.sum()),
         (kept[0], kept[1]),
         int(np.sign(direction)),
+        _neighbour_evidence(pair, places, shared[0], shared[1]),
+        tuple((fits[0].locus.ids[rows[0][places[at]]], float(joint[at])) for at in order),
+        names,
     )
+
+
+def _represented(locus: Locus, alpha: Floats, shared: Indices) -> float:
+    """How much of a signal lies on the shared variants, or on near-perfect proxies of them."""
+    held = np.zeros(len(locus), dtype=bool)
+    held[shared] = True
+    if locus.ld is not None and len(shared):
+        lost = np.flatnonzero(~held & (alpha > 1e-3))
+        held[lost] = (locus.ld.r(lost, shared) ** 2 >= _PROXY_R2).any(axis=1)
+    return float(alpha[held].sum())
+
+
+def _neighbour_evidence(pair: Pair, places: Indices, first: Floats, second: Floats) -> float:
+    """log Σᵢ BF₁(i) × the mean BF₂ of i's neighbours, where each band of r² counts alike however few it holds."""
+    if (ld := pair.loci[side := pair.ld_side(1)].ld) is None:
+        return -np.inf
+    rows, likeliest = pair.overlap.rows[side][places], np.argsort(-first, kind="stable")[:_LIKELIEST]
+    band, factors = np.digitize(ld.r(rows[likeliest], rows) ** 2, _BANDS), np.exp(second - second.max())
+    members = (band == level for level in range(1, len(_BANDS)))
+    mean = np.mean([inside @ factors / inside.sum(axis=1).clip(1) for inside in members], axis=0)
+    with np.errstate(divide="ignore"):
+        return float(log_sum(first) + second.max() + np.log(normalise(first[likeliest]) @ mean))

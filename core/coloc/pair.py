@@ -3,14 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Literal
 
 import numpy as np
 
 from locuslens.core.arrays import Floats, Indices
 from locuslens.core.findings import Refusal
 from locuslens.core.finemap.fit import Fit
+from locuslens.core.finemap.methods import usual_method
 from locuslens.core.harmonise import match
 from locuslens.core.locus import Locus
+
+MOST_DRAWS = 1_000_000
+Call = Literal["shared", "distinct", "cannot_tell"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,23 @@ class ColocPriors:
             raise Refusal(f"p1, p2 and p12 must lie between 0 and 1; got {self.p1:g}, {self.p2:g} and {self.p12:g}.")
 
 
+@dataclass(frozen=True)
+class JlimOptions:
+    resolution: float = 0.8
+    """Variants with at least this r² count as the same."""
+    lead: str | None = None
+    """By default, the first trait's strongest variant among those tested."""
+    draws: int = MOST_DRAWS
+    """At most. Drawing stops as soon as p is clearly not small."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.resolution <= 1:
+            raise Refusal(f"JLIM's resolution is an r² above 0 and up to 1; got {self.resolution:g}.")
+        if not 100 <= self.draws <= MOST_DRAWS or self.seed < 0:
+            raise Refusal("JLIM takes 100 to 1,000,000 draws, and a seed of 0 or more.")
+
+
 @dataclass(frozen=True, eq=False)
 class Overlap:
     """The variants that both traits have: their rows in each, and the sign that aligns the second's allele."""
@@ -34,7 +56,7 @@ class Overlap:
     sign: Floats
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def overlap(first: Locus, second: Locus) -> Overlap:
     matched = match(first.variants, second.variants)
     if not matched.found.any():
@@ -54,9 +76,21 @@ def overlap(first: Locus, second: Locus) -> Overlap:
 class Pair:
     loci: tuple[Locus, Locus]
     priors: ColocPriors
+    options: JlimOptions
     fit: Callable[[int, str], Fit]
     """Fine-maps trait 0 or 1 with a named method."""
 
     @cached_property
     def overlap(self) -> Overlap:
         return overlap(*self.loci)
+
+    def best_fit(self, side: int) -> Fit:
+        """By SuSiE where the trait has what that needs, else by ABF."""
+        return self.fit(side, usual_method(self.loci[side]))
+
+    def ld_side(self, side: int) -> int:
+        """Whose r² stands for this trait's: its own, unless it has none or both have the same reference panel."""
+        first, second = (locus.ld if locus.has_ld.any() else None for locus in self.loci)
+        if first is None or second is None:
+            return int(first is None)
+        return side if second.in_sample or second.panel_size != first.panel_size else 0

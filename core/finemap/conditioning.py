@@ -12,7 +12,7 @@ from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.finemap.evidence import Evidence, evidence_of, score_statistics
 from locuslens.core.locus import Locus
 from locuslens.core.region import Region
-from locuslens.core.statistics import GENOME_WIDE_Z, log10p_from_z
+from locuslens.core.statistics import log10p_from_z
 
 COLLINEAR_R2 = 0.9
 
@@ -35,11 +35,11 @@ def each_given_the_rest(evidence: Evidence, selected: list[int]) -> list[tuple[F
     return [conditional_z(evidence, [other for other in selected if other != variant]) for variant in selected]
 
 
-def unexplained(locus: Locus, given: list[int]) -> Mask:
-    """Which variants stay genome-wide significant given these, with the LD taken at its word."""
+def unexplained(locus: Locus, given: list[int], z: float) -> Mask:
+    """Which variants keep a larger |z| than this given these, with the LD taken at its word."""
     assert locus.ld is not None
     exact = Evidence(score_statistics(locus), replace(locus.ld, in_sample=True), 0.0, np.empty(0, int), np.empty(0))
-    return (np.abs(conditional_z(exact, [v for v in given if locus.has_ld[v]])[0]) > GENOME_WIDE_Z) & locus.has_ld
+    return (np.abs(conditional_z(exact, [v for v in given if locus.has_ld[v]])[0]) > z) & locus.has_ld
 
 
 def narrowed(locus: Locus, window: Region) -> Locus:
@@ -94,6 +94,7 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
         usable,
         variants=usable.variants.assign(z=z, se=se, beta=z * se, log10p=log10p_from_z(z)),
         trait=replace(locus.trait, sd=locus.sd),
+        phenotype=None,
         ld=usable.ld.given(np.array(given)),
         findings=(*locus.findings, Finding("conditioned", "note", message, tuple(ids))),
     ).take(left > 0)

@@ -1,6 +1,7 @@
 """Moving a locus to another genome build, through a UCSC chain file."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +25,11 @@ def builds_of(chain: Path) -> tuple[Build | None, Build | None]:
     """A chain file's name, such as hg19ToHg38, is all that tells its two builds."""
     source, target = (build_named_in(part) for part in [*re.split("_?[Tt]o_?", chain.name, maxsplit=1), ""][:2])
     return source, target
+
+
+def panel_chain(panel: Path, chain: str | Path | None, build: Build | None) -> Path | None:
+    """The chain, if it leads from the build in the panel's name to that of the statistics."""
+    return Path(chain) if chain and build and builds_of(Path(chain)) == (build_named_in(panel.name), build) else None
 
 
 def lifted(locus: Locus, chain: str | Path) -> Locus:
@@ -66,6 +72,20 @@ def region_before(region: Region, chain: Path) -> Region:
         if not (inside := (after >= region.start) & (after <= region.end)).any():
             raise Refusal(f"it lifts nothing to {region}.")
     return _bulk(region, before[inside]).widened(500)
+
+
+def positions_before(chromosome: str, positions: Indices, chain: Path) -> Indices:
+    """What lifts to each of these, or 0. A stretch moves by few different amounts, so each of those is tried."""
+    span = region_before(Region(chromosome, int(positions.min()), int(positions.max())).widened(500), chain)
+    grid, before = np.arange(span.start, span.end, 100), np.zeros(len(positions), dtype=np.int64)
+    after = _lift(chromosome, grid, chain)[0]
+    shifts, sizes = np.unique((after - grid)[after > 0], return_counts=True)
+    for shift in shifts[np.argsort(-sizes)][:200]:
+        if len(left := np.flatnonzero((before == 0) & (positions > shift))):
+            with suppress(Refusal):
+                right = left[_lift(chromosome, positions[left] - shift, chain)[0] == positions[left]]
+                before[right] = positions[right] - shift
+    return before
 
 
 def _bulk(region: Region, positions: Indices) -> Region:

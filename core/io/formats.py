@@ -32,6 +32,8 @@ COLUMNS = {
     "n": "n samplesize obsct nmiss ntotal metan ncompletesamples samplesizeexposure",
     "cases": "n_cases ncase ncas nca",
     "controls": "n_controls ncontrol nctrl ncon nco",
+    "allele_count": "ac",
+    "allele_number": "an",
     "gene": "molecular_trait_id phenotypeid genename gene geneid",
     "test": "test",
 }

@@ -1,5 +1,6 @@
 """Gene models from GTF and GFF3."""
 
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
@@ -51,7 +52,7 @@ def read_genes(path: str | Path, region: Region) -> tuple[Gene, ...]:
         found = [
             features["attributes"].str.extract(rf'(?:^|;)\s*{name}[ =]"?([^";,]+)', expand=False) for name in names
         ]
-        return pd.concat(found, axis=1).bfill(axis=1).iloc[:, 0]
+        return reduce(lambda first, second: first.fillna(second), found)
 
     # In GFF3 an exon names only its transcript, which names its gene.
     own, parent = attribute("ID"), attribute("Parent")
@@ -64,17 +65,17 @@ def read_genes(path: str | Path, region: Region) -> tuple[Gene, ...]:
     )
     genes = []
     for (name, strand), lines in features[features["kind"].isin(["exon", "CDS"])].groupby(["gene", "strand"]):
-        if not (exons := lines[lines["kind"] == "exon"]).empty:
-            transcripts = exons.groupby("transcript")
-            starts = np.unique(transcripts["end"].max() if strand == "-" else transcripts["start"].min())
-            spans = _merged(exons), _merged(lines[lines["kind"] == "CDS"])
-            genes.append(
-                Gene(unquote(str(name)), str(strand), exons["start"].min(), exons["end"].max(), starts, *spans)
-            )
+        spans, is_exon = lines[["start", "end"]].to_numpy(), (lines["kind"] == "exon").to_numpy()
+        if is_exon.any():
+            transcript, exons = lines["transcript"].to_numpy()[is_exon], spans[is_exon]
+            forms = (exons[transcript == one] for one in set(transcript))
+            starts = np.unique([some.max() if strand == "-" else some.min() for some in forms])
+            merged = _merged(exons), _merged(spans[~is_exon])
+            genes.append(Gene(unquote(str(name)), str(strand), int(exons.min()), int(exons.max()), starts, *merged))
     return tuple(sorted(genes, key=lambda gene: gene.start))
 
 
-def _merged(lines: pd.DataFrame) -> Indices:
-    ordered = lines.sort_values("start")
-    stretch = (ordered["start"] > ordered["end"].cummax().shift(fill_value=-1) + 1).cumsum()
-    return ordered.groupby(stretch).agg({"start": "min", "end": "max"}).to_numpy(dtype=np.int64)
+def _merged(spans: Indices) -> Indices:
+    starts, ends = np.sort(spans, axis=0).T
+    opens = np.append(True, starts[1:] > ends[:-1] + 1)[: len(starts)]
+    return np.column_stack([starts[opens], ends[np.roll(opens, -1)]])

@@ -75,9 +75,8 @@ class Index:
         source = Source.open(self.path)
         if "gene" not in source.places:
             return []
-        best = pd.concat(
-            strength(text, source.titles).groupby(words(text["gene"])).max() for text in source.chunks(region)
-        )
+        parts = (text[source.inside(text, region)] for text in source.chunks(region))
+        best = pd.concat(strength(text, source.titles).groupby(words(text["gene"])).max() for text in parts)
         return [str(gene) for gene in best.sort_values(ascending=False).index.unique() if gene]
 
 

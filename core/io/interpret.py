@@ -24,6 +24,8 @@ _RANGES: dict[str, tuple[float, float]] = {
     "frequency": (0, 1),
     "maf": (0, 1),
     "odds_ratio": (0, np.inf),
+    "allele_count": (0, np.inf),
+    "allele_number": (0, np.inf),
 }
 _RANGES |= dict.fromkeys((*_WHOLE_NUMBERS, "se"), (0, np.inf)) | dict.fromkeys(
     ("beta", "z", "ci_lower", "ci_upper", "p_mantissa", "p_exponent"), (-np.inf, np.inf)
@@ -73,8 +75,11 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
     chromosome, position = place(text, titles)
     located = _located(text)
     ref, alt = (word(allele).str.upper() if allele in text else located[allele] for allele in ("ref", "alt"))
-    effect = word("effect_allele").str.upper() if "effect_allele" in text else alt
-    other = word("other_allele").str.upper() if "other_allele" in text else ref.where(effect != ref, alt)
+    effect, other = (word(allele).str.upper() for allele in ("effect_allele", "other_allele"))
+    if "effect_allele" not in text:
+        effect = alt.where((alt != other) & (alt != ""), ref) if "other_allele" in text else alt
+    if "other_allele" not in text:
+        other = ref.where((ref != effect) & (ref != ""), alt.where(alt != effect, ""))
 
     with np.errstate(divide="ignore", invalid="ignore"):
         beta = number["beta"].fillna(pd.Series(np.log(number["odds_ratio"])))
@@ -92,6 +97,9 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
                 "a top variant. Add a column of standard errors, z or −log10 p."
             )
         se = se.fillna((beta / z).where(beta != 0)).replace(np.inf, np.nan)
+    # The eQTL Catalogue's ac and an, which some of its releases have the wrong way round.
+    fewer, alleles = (pick(number["allele_count"], number["allele_number"]) for pick in (np.minimum, np.maximum))
+    number = number.fillna({"frequency": pd.Series(fewer / alleles.clip(1)), "n": pd.Series(alleles / 2)})
     table = variant_table(
         {
             "id": word("id").where(word("id") != "", word("locator")),

@@ -10,13 +10,14 @@ import numpy as np
 from locuslens.core.arrays import Indices
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.harmonise import Match, match
-from locuslens.core.io.chain import lifted
+from locuslens.core.io.chain import lifted, panel_chain
 from locuslens.core.io.consistency import cut_at_a_p_value, sample_size_from_t
 from locuslens.core.io.files import reading
 from locuslens.core.io.genotypes import Unmatched
 from locuslens.core.io.gff import read_genes
 from locuslens.core.io.panel import Panel, read_panel
 from locuslens.core.io.people import People
+from locuslens.core.io.phenotypes import read_phenotype, with_phenotype
 from locuslens.core.io.source import CHOOSE_A_REGION
 from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
 from locuslens.core.locus import MAX_VARIANTS, Locus, TraitType
@@ -40,6 +41,8 @@ def load_locus(
     population: str | None = None,
     chain: str | Path | None = None,
     genes: str | Path | None = None,
+    phenotype: str | Path | None = None,
+    phenotype_column: str | None = None,
     n: float | None = None,
     cases: float | None = None,
     type: TraitType | None = None,
@@ -73,14 +76,30 @@ def load_locus(
         message = f"{trait.name} gives no sample size. Its t statistics and p-values imply about {n:,}, which was used."
         findings += (Finding("sample_size_estimated", "note", message),)
     locus = Locus(variants, trait, findings=findings, build=build or statistics.build, unfit=cut_at_a_p_value(variants))
-    locus = locus if chain is None else lifted(locus, chain)
+    unlifted, for_panel = locus, None if ld is None else panel_chain(Path(ld), chain, locus.build)
+    locus = locus if chain is None or for_panel else lifted(locus, chain)
     locus = locus if genes is None else replace(locus, own_genes=read_genes(genes, locus.region))
-    if ld is None:
+    measured = None if phenotype is None else read_phenotype(Path(phenotype), phenotype_column or trait.gene)
+    if ld is None and measured is None:
         return locus
+    if ld is None:
+        raise Refusal("A phenotype needs the genotypes of its people (--ld).")
     with naming_builds(locus, Path(ld)):
         people = People.read(samples, population)
-        panel = read_panel(ld, locus.variants, in_sample=in_sample, size=panel_size, people=people)
-    return aligned(locus, panel, statistics)
+        if measured is not None:
+            people, in_sample = People(dict.fromkeys(measured.index, frozenset())), True
+        panel = read_panel(
+            ld,
+            locus.variants,
+            in_sample=in_sample,
+            size=panel_size,
+            people=people,
+            chain=for_panel or panel_chain(Path(ld), chain, locus.build),
+        )
+    if chain and not for_panel and panel.variants is not None and _fits_better(unlifted, locus, panel):
+        raise Refusal(f"{trait.name} is already in the build of {Path(ld).name}, so it needs no chain file.")
+    locus = aligned(locus, panel, statistics)
+    return locus if measured is None else with_phenotype(locus, panel, measured)
 
 
 def aligned(locus: Locus, panel: Panel, statistics: SummaryStatistics | None) -> Locus:
@@ -102,9 +121,15 @@ def naming_builds(locus: Locus, panel: Path) -> Iterator[None]:
         if locus.build and theirs and theirs != locus.build:
             raise Refusal(
                 f"{panel} is in {theirs} and {locus.trait.name} in {locus.build}, and they share no rsIDs to match by. "
-                f"Give a chain file from {locus.build} to {theirs} (--chain)."
+                "Give a chain file from one to the other (--chain)."
             ) from None
         raise
+
+
+def _fits_better(unlifted: Locus, locus: Locus, panel: Panel) -> bool:
+    assert panel.variants is not None
+    before, after = (int(np.isin(one.position, panel.variants["position"]).sum()) for one in (unlifted, locus))
+    return before > 2 * after
 
 
 def _by_order(locus: Locus, panel: Panel, statistics: SummaryStatistics) -> Locus:

@@ -1,13 +1,14 @@
 """LD panels, whatever their format."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from locuslens.core.findings import Refusal
+from locuslens.core.io.chain import lifted_variants, positions_before
 from locuslens.core.io.files import reading
 from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.matrices import read_matrix
@@ -38,9 +39,13 @@ def read_panel(
     in_sample: bool = False,
     size: int | None = None,
     people: People | None = None,
+    chain: Path | None = None,
 ) -> Panel:
-    """Genotypes or a matrix. Of a large file, only the variants `near` these are loaded."""
+    """Genotypes or a matrix. Of a large file, only the variants `near` these are loaded. A `chain` lifts genotypes."""
     path, people = main_file(Path(path)), people or People()
+    if chain and holds_genotypes(path):
+        near = near.assign(position=positions_before(near["chromosome"].iloc[0], near["position"].to_numpy(int), chain))
+        near = near[near["position"] > 0]
     if path.name.lower().endswith(_VCF_SUFFIXES):
         genotypes = read_vcf(path, near, people)
     elif path.suffix in (".bed", ".pgen"):
@@ -53,11 +58,26 @@ def read_panel(
             if matrix.problem:
                 return Panel(path, LD.for_colouring(matrix.values), matrix.labels, problem=matrix.problem)
             return Panel(path, LD.from_matrix(matrix.values, in_sample=in_sample, panel_size=size), matrix.labels)
+    if chain:
+        variants, kept = lifted_variants(genotypes.variants, chain)
+        genotypes = replace(genotypes, variants=variants[kept], counts=genotypes.counts[kept])
+    if (near["effect_allele"] == "").all():
+        genotypes = _by_site(genotypes)
     counts = genotypes.counts
     frequency = np.nansum(counts, axis=1) / (2 * np.isfinite(counts).sum(axis=1).clip(1))
     with reading(path):
         ld = LD.from_genotypes(counts.T, in_sample=in_sample)
     return Panel(path, ld, genotypes.variants.assign(frequency=frequency), genotypes)
+
+
+def _by_site(genotypes: Genotypes) -> Genotypes:
+    """Statistics without alleles cannot say which alternate allele they mean, so a site counts them all together."""
+    site = genotypes.variants.groupby(["chromosome", "position", "other_allele"], sort=False).ngroup().to_numpy()
+    first = np.unique(site, return_index=True)[1]
+    counts = genotypes.counts[first]
+    for row in np.setdiff1d(np.arange(len(site)), first):
+        counts[site[row]] = np.minimum(counts[site[row]] + genotypes.counts[row], 2)
+    return replace(genotypes, variants=genotypes.variants.iloc[first], counts=counts)
 
 
 def holds_genotypes(path: Path) -> bool:
@@ -88,6 +108,7 @@ def write_panel(panel: Panel, prefix: Path) -> Path:
 
 def main_file(path: Path) -> Path:
     """PLINK's files may be named by any one of them, or by their prefix."""
+    path = path.with_suffix("") if path.name.endswith(".pvar.zst") else path
     if path.suffix in _MAIN_FILE:
         return path.with_suffix(_MAIN_FILE[path.suffix])
     completed = (Path(f"{path}{suffix}") for suffix in ("", ".bed", ".pgen"))

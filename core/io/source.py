@@ -73,19 +73,24 @@ class Source:
         text = pd.DataFrame(constants | {m: rows[at] for m, at in self.places.items() if at in rows}, copy=False)
         return text[words(text.pop("test")).str.upper().str.match("ADD|$")] if "test" in text else text
 
+    def inside(self, text: pd.DataFrame, region: Region | None) -> "pd.Series[bool]":
+        if region is None:
+            return pd.Series(True, index=text.index)
+        chromosome, position = place(text, self.titles)
+        return (chromosome == region.chromosome) & position.between(region.start, region.end)
+
     def select(self, region: Region | None, gene: str | None, most: float) -> Selection:
         """One trait's rows in a region. Reading stops, with a refusal, as soon as there are more than `most`."""
         parts, orders, rows, genes = [], [], 0, dict[str, None]()
         with reading(self.path):
             for text in self.chunks(region):
+                inside = self.inside(text, region)
                 if "gene" in text:
-                    genes |= dict.fromkeys(words(text["gene"]).unique())
-                    text = text[words(text["gene"]) == gene] if gene else text
+                    genes |= dict.fromkeys(words(text["gene"][inside]).unique())
+                    own = words(text["gene"]) == gene if gene else slice(None)
+                    text, inside = text[own], inside[own]
                 order = pd.Series(np.arange(rows, rows := rows + len(text)), index=text.index)
-                if region:
-                    chromosome, position = place(text, self.titles)
-                    inside = (chromosome == region.chromosome) & position.between(region.start, region.end)
-                    text, order = text[inside], order[inside]
+                text, order = (text[inside], order[inside]) if region else (text, order)
                 parts.append(text)
                 orders.append(order)
                 if sum(map(len, parts)) > most:

@@ -115,6 +115,8 @@ def read_genetic_map(path: str | Path) -> pd.DataFrame:
         refuse_any(
             rows.loc[table.index, columns["cM"]], "cM", (table.groupby("chromosome")["cM"].diff() < 0).to_numpy()
         )
+        if table.empty:
+            raise Refusal("it has no row with both a position and cM.")
     return table.astype({"position": np.int64})
 
 

@@ -100,11 +100,16 @@ def _load_trait(folder: Path, shared: dict[str, Any], entry: dict[str, Any]) -> 
             for name in ("in_sample", "panel_size", "n", "cases", "type", "sd", "build")
             if name in said
         }
-        given |= {name: folder / said[name] for name in ("ld", "chain", "genes") if said.get(name)}
-        locus = load_locus(folder / entry["file"], **given)
+        given |= {name: folder / said[name] for name in ("ld", "chain", "genes", "phenotype") if said.get(name)}
+        locus = load_locus(folder / entry["file"], **given, phenotype_column=entry.get("gene"))
         # Findings name the file, which means less to a reader than the trait's name does.
         spelled = re.compile(f"{re.escape(Path(entry['file']).name)}|^{re.escape(locus.trait.name)}(?= )")
         findings = (replace(f, message=spelled.sub(lambda _: entry["name"], f.message)) for f in locus.findings)
         locus = replace(locus, findings=tuple(findings))
-    known = {"name": entry["name"], "gene": entry.get("gene"), "simulated": entry.get("simulated", False)}
+    known = {
+        "name": entry["name"],
+        "gene": entry.get("gene"),
+        "cells": entry.get("cells"),
+        "simulated": entry.get("simulated", False),
+    }
     return replace(locus, trait=replace(locus.trait, **known, causal=tuple(entry.get("causal", ()))))

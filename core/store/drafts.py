@@ -48,6 +48,8 @@ class Draft:
         with reading(Path(name)):
             if size > LARGEST_FILE:
                 raise Refusal(f"{TOO_LARGE}; this one has {size / 2**30:.1f}. Name a larger panel by its path instead.")
+            if target.exists():
+                raise Refusal("a file of this name is here already. Remove that one, or rename this one.")
             partial = self.folder / "arriving" / name
             partial.parent.mkdir(parents=True, exist_ok=True)
             with partial.open("ab" if offset else "wb") as file:

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from locuslens.core.findings import Refusal
-from locuslens.core.io.chain import builds_of, region_before, region_lifted
+from locuslens.core.io.chain import builds_of, panel_chain, region_before, region_lifted
 from locuslens.core.io.files import reading
 from locuslens.core.io.formats import usual_name
 from locuslens.core.io.gff import read_features
@@ -71,13 +71,19 @@ class Plan:
     """Further keys of the manifest."""
 
     def is_lifted(self, trait: TraitFile) -> bool:
-        return self.chain is not None and trait.build in (None, builds_of(self.chain)[0] or trait.build)
+        if self.chain is None:
+            return False
+        if None in builds_of(self.chain):
+            raise Refusal(f"{self.chain.name} must be named after its two builds, as hg19ToHg38.over.chain.gz is.")
+        if trait.build is None:
+            raise Refusal(f"Give the genome build of {trait.name}, since that decides whether the chain file lifts it.")
+        return trait.build == builds_of(self.chain)[0]
 
     @property
     def build(self) -> Build | None:
         """The one that all its traits end up in."""
-        ends = {t.name: builds_of(self.chain)[1] if self.chain and self.is_lifted(t) else t.build for t in self.traits}
-        if len(known := {build: name for name, build in ends.items() if build}) > 1:
+        ends = {builds_of(self.chain)[1] if self.chain and self.is_lifted(t) else t.build: t.name for t in self.traits}
+        if len(known := {build: name for build, name in ends.items() if build}) > 1:
             listed = " and ".join(f"{name} in {build}" for build, name in known.items())
             raise Refusal(f"The traits are in different builds: {listed}. Add a chain file from one to the other.")
         return next(iter(known), None)
@@ -95,11 +101,16 @@ def write_locus(plan: Plan, folder: Path) -> None:
         users = [at for at, trait in enumerate(plan.traits) if trait.ld == panel]
         near = pd.concat(loci[at].variants for at in users)
         with naming_builds(loci[users[0]], panel.path):
-            loaded = read_panel(panel.path, near, size=panel.size, people=People.read(panel.samples, panel.population))
+            people, chain = (
+                People.read(panel.samples, panel.population),
+                panel_chain(panel.path, plan.chain, plan.build),
+            )
+            loaded = read_panel(panel.path, near, size=panel.size, people=people, chain=chain)
         written = None if loaded.variants is None else write_panel(loaded, folder / f"panel{number}")
         for at in users:
             progress(f"Aligning {plan.traits[at].name}")
-            ld = aligned(loci[at], loaded, _whole_file(plan, at) if written is None else None).ld
+            joined = aligned(loci[at], loaded, _whole_file(plan, at) if written is None else None)
+            ld, manifest["build"] = joined.ld, manifest["build"] or joined.build
             assert ld is not None
             own = written or write_panel(Panel(panel.path, ld, None), folder / f"panel{number}-{at + 1}")
             entries[at].update({"ld": own.name} | ({"panel_size": panel.size} if panel.size else {}))

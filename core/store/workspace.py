@@ -1,5 +1,6 @@
 """The user's own folder. Every change to it happens whole or not at all."""
 
+import hashlib
 import json
 import os
 import re
@@ -81,8 +82,14 @@ class Workspace:
     def keep_table(self, index: Index) -> Index:
         if index.path.parent == self.folder / "tables":
             return index
-        target = self.folder / "tables" / f"{_slug(index.name)}-{secrets.token_hex(3)}.parquet"
-        self._move_in(index.path, target)
+        with reading(index.path), index.path.open("rb") as file:  # named by content, so the same file is kept once
+            target = (
+                self.folder
+                / "tables"
+                / f"{_slug(index.name)}-{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}.parquet"
+            )
+        if not target.exists():
+            self._move_in(index.path, target)
         return Index.open(target)
 
     def delete_table(self, name: str) -> None:

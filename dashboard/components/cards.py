@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from dash import dcc, html
@@ -21,9 +21,9 @@ def card(title: Any, *content: Any, class_name: str = "", about: str = "", **mor
     return html.Section([head, *content], className=f"card {class_name}", **more)
 
 
-def figure_card(title: str, figure: Figure, about: str, class_name: str = "") -> Component:
+def figure_card(title: str, figure: Figure, about: str, class_name: str = "", caption: Sequence[Any] = ()) -> Component:
     graph = dcc.Graph(id={"plot": title}, figure=figure, config={"displayModeBar": False}, responsive=True)
-    return card(title, html.Div(graph, className=f"small-plot {class_name}"), about=about)
+    return card(title, html.Div(graph, className=f"small-plot {class_name}"), *caption, about=about)
 
 
 def facts(values: Mapping[str, str]) -> Component:

@@ -10,8 +10,9 @@ from locuslens.core.priors.effect_size import SHAPES
 from locuslens.core.region import BUILDS
 from locuslens.dashboard.components.controls import control_id, explain, labelled, number, select, slider
 from locuslens.dashboard.scene import Scene
-from locuslens.dashboard.view import NO_TRAIT
+from locuslens.dashboard.view import NO_TRAIT, View
 
+_COLOC_PRIORS = (1e-3, 1e-4, 5e-5, 1e-5, 5e-6, 1e-6, 1e-7)
 _WINDOWS = (500, 250, 100, 50, 25, 10)
 
 
@@ -28,7 +29,32 @@ def sidebar(scene: Scene) -> list[Component]:
     if dataset.traits[view.trait].load().build is None:
         about = "The files do not name their genome build. Genes and gene priors need it."
         data.append(select("build", "Genome build", about, {build: build for build in BUILDS}, view.build))
-    return [html.Section(part) for part in (data, _model(scene), _priors(scene))]
+    # They move the headline on every tab, so they stay in sight once changed.
+    comparing = view.tab == "coloc" or bool(view.model_fields_set & {"p1", "p2", "p12"})
+    return [html.Section(part) for part in (data, *[_coloc(view)] * comparing, _model(scene), _priors(scene))]
+
+
+def _coloc(view: View) -> list[Component]:
+    def prior(key: str, about: str) -> Component:
+        values = sorted({getattr(view, key), *_COLOC_PRIORS}, reverse=True)
+        return select(
+            key,
+            key,
+            about,
+            {value: f"{value:.2e}".replace(".00", "").replace("e-0", "e-") for value in values},
+            getattr(view, key),
+        )
+
+    priors = [
+        prior("p1", "The prior chance that a given variant affects the first trait alone."),
+        prior("p2", "The prior chance that a given variant affects the second trait alone."),
+        prior("p12", "The prior chance that a given variant affects both. The JLIM paper used 1e-6."),
+    ]
+    about = "JLIM counts variants with at least this r² as the same. Higher asks a finer question, with less power."
+    return [
+        html.Div(priors, className="side-by-side"),
+        slider("resolution", "JLIM resolution", about, 0.3, 0.95, view.resolution, 0.05),
+    ]
 
 
 def _model(scene: Scene) -> list[Component]:

@@ -69,6 +69,7 @@ def control_states(scene: Scene) -> dict[str, Any]:
     single = METHODS[scene.method].single_signal and view.tab == "finemap"
     return {
         "shown-max_causal": {"children": "ABF: always 1" if single else str(view.max_causal)},
+        "shown-resolution": {"children": f"r² ≥ {view.resolution:g}"},
         "shown-coverage": {"children": f"{view.coverage}%"},
         "control-effect_sd": {"hidden": view.effect not in ("normal", "laplace")},
         "method-about": {"children": METHODS[scene.method].about},

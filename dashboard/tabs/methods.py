@@ -21,7 +21,7 @@ _PATIENCE = 0.25
 
 
 def methods_tab(scene: Scene, screen: Screen) -> Content:
-    infer, limit = scene.engine.background.within(_PATIENCE), scene.view.max_causal
+    infer, limit = scene.engine.background.within(_PATIENCE).infer(scene.engine.cache.infer), scene.view.max_causal
     names, fits = {}, dict[str, Fit | str]()
     for name, method in METHODS.items():
         if name == "ems" and not scene.folds:  # without priors it is SuSiE again

@@ -4,6 +4,7 @@ import pytest
 
 from locuslens.core import (
     GENE_ANNOTATIONS,
+    ColocPriors,
     EffectPrior,
     assess,
     colocalize,
@@ -40,10 +41,8 @@ def assert_shows(visitor, fit):
 
 
 def assert_shows_coloc(visitor, coloc):
-    assert visitor.text(".hypothesis > :last-child") == [
-        *map(probability, coloc.by_method["abf"][0].posterior.values())
-    ]
-    assert sorted(visitor.text(".grid td")) == sorted(probability(r.posterior["H4"]) for r in coloc.by_method["susie"])
+    assert visitor.text(".hypothesis > :last-child") == [*map(probability, coloc.of("abf")[0].posterior.values())]
+    assert sorted(visitor.text(".grid td")) == sorted(probability(r.posterior["H4"]) for r in coloc.of("susie"))
     assert visitor.text(".verdict p") == list(coloc.verdict.reasons)
 
 
@@ -249,3 +248,34 @@ def test_a_flipped_allele_is_shown_and_can_be_overruled(visitor, serve, tmp_path
     assert visitor.text(".kept td") == ["200"] * 2 + ["199"] * 4
     visitor.press("Undo: drop s101")
     assert visitor.page.locator("[data-code=allele_flip]").count() == 1
+
+
+def test_the_matrix_sorts_and_opens_a_pair_and_the_controls_move_it(visitor, address):
+    visitor.open(address + "?tab=coloc")
+    disease = trait("SYNGR1")
+    assert [row.split("\t")[3] for row in visitor.text("#matrix tbody tr")] == [
+        "Shared",
+        "Cannot tell",
+        "Cannot tell",
+        "Distinct",
+    ]
+    assert "permutations" in visitor.text(".jlim")[0]
+    visitor.press("Trait")
+    assert [name.split()[0] for name in visitor.text("#matrix tbody td:first-child")] == [
+        "CBX7",
+        "PDGFB",
+        "SYNGR1",
+        "TAB1",
+    ]
+    visitor.press("PDGFB eQTL in LCLs")
+    assert_shows_coloc(visitor, colocalize(disease, trait("SYNGR1", "PDGFB")))
+    visitor.choose("p12", "1e-3")
+    assert_shows_coloc(visitor, coloc := colocalize(disease, trait("SYNGR1", "PDGFB"), priors=ColocPriors(p12=1e-3)))
+    assert visitor.text(".sensitivity") == [coloc.judge.sensitivity]
+    ringed = 'plot.data.find(t => t.name == "JLIM\'s block").x.length'
+    before = visitor.plot(ringed)
+    visitor.slide("JLIM resolution", "Home")
+    assert visitor.plot(ringed) > before
+    visitor.press("Signal 2")
+    visitor.do(visitor.page.get_by_role("button", name="as the lead").click)
+    assert f"The lead is {disease.ids[finemap(disease).credible_sets[1].lead]}" in visitor.text(".jlim")[0]

@@ -15,9 +15,9 @@ def test_a_slow_fit_is_pending_then_arrives_and_runs_once():
         calls.append(release.wait(10))
         return infer(locus, model)
 
-    background = Background(slow)
+    background = Background()
     with pytest.raises(Pending):
-        finemap(base(), infer=background.within(0.01))
+        finemap(base(), infer=background.within(0.01).infer(slow))
     release.set()
-    assert finemap(base(), infer=background.within(10)).credible_sets[0].lead == 99
+    assert finemap(base(), infer=background.within(10).infer(slow)).credible_sets[0].lead == 99
     assert calls == [True]

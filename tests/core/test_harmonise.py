@@ -47,3 +47,10 @@ def test_another_build_is_matched_by_id():
     matched = match(table(PLAIN), table(PLAIN[::-1], shift=90))
     assert matched.by_id
     assert matched.row.tolist() == list(range(99, -1, -1))
+
+
+def test_one_allele_of_an_indel_does_not_give_its_sign():
+    ours = variant_table({"id": ["a", "b"], "chromosome": "1", "position": [1, 2], "effect_allele": ["TC", "A"]})
+    theirs = ours.assign(effect_allele=["T", "G"], other_allele=["TC", "A"], frequency=0.2)
+    assert match(ours, theirs).sign.tolist() == [0, -1]
+    assert match(ours.assign(frequency=0.8), theirs).sign.tolist() == [-1, -1]

@@ -44,6 +44,7 @@ def test_an_upload_is_listed_only_when_whole(client, engine):
     assert "lost on the way" in upload(client, size=6, offset=4).text
     upload(client, b"def", size=6, offset=3)
     assert [path.read_bytes() for path in engine.draft(TOKEN).files.values()] == [b"abcdef"]
+    assert "here already" in upload(client).text
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,8 @@ _MEANINGS = {
     "n": "Sample size",
     "cases": "Cases",
     "controls": "Controls",
+    "allele_count": "ALT count",
+    "allele_number": "Alleles called",
     "gene": "Gene",
     "test": "Test",
 }
@@ -116,7 +118,9 @@ def _lacking(file: File) -> list[Component]:
                 file.choice("type") or None,
             )
         )
-    if not ("n" in has or {"cases", "controls"} <= has or source.metadata.n):
+    if not (
+        "n" in has or {"cases", "controls"} <= has or {"allele_count", "allele_number"} <= has or source.metadata.n
+    ):
         fields.append(
             box("n", "Sample size", "The file does not give it. It is needed unless there are standard errors.")
         )

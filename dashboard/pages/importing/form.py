@@ -156,6 +156,11 @@ class Form:
             raise Refusal(f"{first.path.name} has no positions to cut a region by, and over {MAX_VARIANTS:,} rows.")
         return Region(hits[0].chromosome, hits[0].position, hits[0].position).widened(1000 * self.flank)
 
+    @property
+    def rows_in_region(self) -> int:
+        first = self.plan.traits[0]
+        return _rows(self.traits[0].index, self.region, first.gene)
+
     @cached_property
     def genes(self) -> dict[File, dict[str, bool]]:
         """For each file of QTLs: its genes in the region, and whether each is taken."""
@@ -230,6 +235,14 @@ class Form:
 # The page asks again at every keystroke, so whatever reads a file is remembered.
 _find = lru_cache(maxsize=64)(Index.find)
 _genes = lru_cache(maxsize=64)(Index.genes)
+
+
+@lru_cache(maxsize=64)
+def _rows(index: Index, region: Region | None, gene: str | None) -> int:
+    try:
+        return len(Source.open(index.path).select(region, gene, MAX_VARIANTS).text)
+    except Refusal as refusal:
+        raise Refusal(str(refusal).replace(str(index.path), index.name)) from None
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.findings import count
+from locuslens.core.findings import count, some
 from locuslens.core.genes import nearest_gene
 from locuslens.core.io.indexed import Hit
 from locuslens.core.jobs import Cancelled
@@ -51,9 +51,12 @@ def review(form: Form) -> Answer:
         summary = {
             "Region": str(region or "The whole file"),
             "Build": plan.build or "not given, so no genes",
+            "Rows there": f"{form.rows_in_region:,}",
             "Traits": str(len(plan.traits)),
             "LD": "yes" if plan.traits[0].ld else "none: ABF and coloc only",
         }
+        if lifted := [trait.name for trait in plan.traits if plan.is_lifted(trait)]:
+            summary["Lifted to it"] = some(lifted)
         genes = [_genes(file, names) for file, names in form.genes.items() if len(names) > 1]
     except Refusal as refusal:
         return answer(problem(refusal), hits=hits)

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from locuslens.core import ColocPriors, Locus, Refusal, colocalize
+from locuslens.core.coloc.colocalize import COLOC_METHODS
 from locuslens.core.finemap.conditioning import narrowed
+from locuslens.core.locus import Trait
 from locuslens.core.region import Region
 from tests.helpers import ROWS, base, codes, peak
 
@@ -39,7 +43,7 @@ def test_a_shared_second_signal_is_found_whichever_method_is_listed():
     coloc = colocalize(first, second, "abf")
     assert coloc.results[0].posterior["H3"] > 0.99
     assert coloc.verdict.call == "shared"
-    assert len(coloc.by_method["susie"]) == 2 * 3
+    assert len(coloc.of("susie")) == 2 * 3
 
 
 def test_signals_lost_in_the_merge_cannot_be_compared():
@@ -61,6 +65,42 @@ def test_p12_moves_h4_as_in_coloc():
         colocalize(base(), second, priors=ColocPriors(p12=p12)).results[0].posterior["H4"] for p12 in (1e-6, 1e-5, 1e-4)
     ]
     assert h4 == pytest.approx([0.17, 0.68, 0.95], abs=0.005)
+
+
+def test_a_borderline_pair_shows_where_p12_tips_it():
+    second = other(peak(100, 3.3))
+    coloc = colocalize(base(), second)
+    tip, call = coloc.judge.tipping_points[-1]
+    assert (coloc.verdict.call, call, 1e-5 < tip < 1e-3) == ("cannot_tell", "shared", True)
+    around = [colocalize(base(), second, priors=ColocPriors(p12=tip * by)).verdict.call for by in (0.98, 1.02)]
+    assert around == ["cannot_tell", "shared"]
+
+
+def test_a_weak_eqtl_that_a_neighbour_could_explain_is_not_called_shared():
+    coloc = colocalize(base(), other(peak(103, 4.6)))
+    assert coloc.of("abf")[0].posterior["H4"] > 0.8
+    assert coloc.verdict.call == "cannot_tell"
+    assert "two different variants in LD" in coloc.verdict.reasons[1]
+
+
+def test_a_trait_without_ld_is_compared_with_each_signal_of_the_other():
+    coloc = colocalize(base(peak(30, 14) + peak(100)), replace(other(peak(100)), ld=None))
+    assert (coloc.of("abf")[0].call, coloc.of("susie"), coloc.verdict.call) == ("distinct", [], "shared")
+
+
+@pytest.mark.parametrize("method", COLOC_METHODS)
+def test_the_verdict_is_the_same_for_every_method(method):
+    cases = {"cannot_tell": peak(100, 3), "shared": -peak(100), "distinct": peak(110)}
+    assert {call: colocalize(base(), other(z), method).verdict.call for call, z in cases.items()} == {
+        c: c for c in cases
+    }
+
+
+def test_only_two_diseases_get_the_note_on_shared_controls():
+    eqtl = replace(base(), trait=Trait("eQTL", gene="TNFSF15", cells="monocytes"))
+    assert "shared_controls" in codes(colocalize(base(), other(peak(100))))
+    assert "shared_controls" not in codes(coloc := colocalize(base(-peak(100)), eqtl))
+    assert coloc.verdict.reasons[-1] == "The risk allele lowers TNFSF15 in monocytes."
 
 
 def test_a_prior_on_one_variant_favours_sharing_there():

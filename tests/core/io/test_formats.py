@@ -149,3 +149,16 @@ def test_a_vcf_call_that_is_no_genotype_is_refused(tmp_path):
     text = "#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT a b c\n1 1000000 . G A . . . GT 0|1 1|1 G/A"
     with pytest.raises(Refusal, match="'G/A' is not a genotype call"):
         load_locus(write(base_table(), tmp_path / "b.tsv"), ld=saved(tmp_path, text, "p.vcf"))
+
+
+@pytest.mark.parametrize("columns", [{"other_allele": "ALT"}, {"effect_allele": "REF"}])
+def test_correcting_one_allele_makes_the_other_its_partner(tmp_path, columns):
+    row = read_sumstats(saved(tmp_path, "CHR BP REF ALT Z\n1 5 A G 2", "a.txt"), columns=columns).variants.iloc[0]
+    assert (row["effect_allele"], row["other_allele"]) == ("A", "G")
+
+
+def test_the_eqtl_catalogue_gives_frequency_and_size_as_allele_counts(tmp_path):
+    row = read_sumstats(
+        saved(tmp_path, "variant maf pvalue ac an\nchr1_5_A_G 0.25 0.01 300 400", "a.txt")
+    ).variants.iloc[0]
+    assert (row["frequency"], row["n"]) == (0.75, 200)

@@ -157,3 +157,33 @@ def test_format_1_opens_and_a_newer_one_is_named(workspace):
     assert finemap(workspace.datasets()["workspace:mine"].traits["disease"].load()).credible_sets
     (problem,) = workspace.problems()
     assert "has format 2" in problem.message
+
+
+def test_a_chain_lifts_nothing_whose_build_is_unknown(workspace, given, plan):
+    (chain := given / "hg19ToHg38.over.chain").write_text(CHAIN)
+    with pytest.raises(Refusal, match="Give the genome build of Disease"):
+        save(workspace, replace(plan, chain=chain))
+    namesakes = [replace(plan.traits[0], build=build) for build in ("GRCh37", "GRCh38")]
+    with pytest.raises(Refusal, match="different builds"):
+        save(workspace, replace(plan, traits=namesakes))
+    with pytest.raises(Refusal, match="needs no chain file"):
+        load_locus(plan.traits[0].path, ld=PANELS["genotypes"](given), chain=chain)
+
+
+def test_a_panel_in_the_old_build_is_lifted_to_the_statistics(workspace, given, plan):
+    (chain := given / "hg19ToHg38.over.chain").write_text(CHAIN)
+    panel = write_vcf(
+        given / "panel_hg19.vcf", [(c, ".", at - 300_000, a, b) for c, _, at, a, b in SITES], haplotypes(80)
+    )
+    key = save(
+        workspace, replace(plan, traits=[replace(plan.traits[0], build="GRCh38", ld=PanelFile(panel))], chain=chain)
+    )
+    direct = load_locus(plan.traits[0].path, ld=panel, chain=chain, build="GRCh38")
+    for locus in (workspace.datasets()[key].traits["trait1"].load(), direct):
+        assert (locus.has_ld.all(), locus.position[0]) == (True, 1_000_000)
+
+
+def test_genes_outside_the_region_need_no_choosing(workspace, given, plan):
+    two = pd.concat([base_table().assign(gene="NEAR"), base_table().assign(gene="FAR", chromosome="2")])
+    key = save(workspace, replace(plan, traits=[TraitFile(write(two, given / "q.tsv"), "QTL")], region=REGION))
+    assert workspace.datasets()[key].traits["trait1"].load().trait.gene == "NEAR"

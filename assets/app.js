@@ -21,7 +21,7 @@
   // Other controls depend on these.
   const REOPENS = ["locus", "trait", "tab", "role", "column"];
   // These stay in place while the other controls are redrawn, so that typing is never interrupted.
-  const BOXES = ["find", "where", "title"];
+  const BOXES = ["find", "where", "title", "q"];
   // A box reports its text this many milliseconds after the last key, at the latest.
   const TYPING = 450;
   let serial = 0;

@@ -130,7 +130,7 @@ def report(pairs):
     )
 
 
-def main(loci=400, first_seed=10_000):
+def main(loci=400, first_seed=20_000):
     with ProcessPoolExecutor() as pool:
         report(pd.DataFrame([row for rows in pool.map(run, range(first_seed, first_seed + loci)) for row in rows]))
 

@@ -137,7 +137,7 @@ def jlim_times(seed, folder):
         (folder / "panel.txt").write_text("".join(rows))
         files = "--maintr-file disease.txt --sectr-file eqtl.txt --ref-ld panel.txt --output-file out.txt"
         options = f"--index-snp 22:{position[lead]} --sectr-sample-size 500 --max-perm 10000"
-        said = run(folder, "Rscript", "-e", JLIM, *f"{files} {options}".split())
+        said = run(folder, "Rscript", "-e", JLIM, "--args", *f"{files} {options}".split())
         if "SECONDS" in said:
             times["JLIM"] = float(said.split("SECONDS")[1])
     return times

@@ -12,7 +12,7 @@ import numpy as np
 
 from locuslens.core.arrays import Floats, Indices, Mask
 from locuslens.core.findings import Finding, Refusal, count, some
-from locuslens.core.finemap.evidence import score_statistics
+from locuslens.core.finemap.evidence import evidence_of, score_statistics
 from locuslens.core.locus import Cohort, Locus
 
 _EXAMINED = 300
@@ -61,6 +61,9 @@ def checked(locus: Locus) -> Locus:
     """The locus as it is fitted: the same variants in the same order, with the doubtful ones set aside."""
     if locus not in _checked:
         result = _check(locus)
+        if result.has_signed_ld and not result.cohorts:
+            against = _contradicted(result)
+            result = _set_aside(result, against, _flip_findings(result, against))
         _checked[result] = None
         _checked[locus] = None if result is locus else result
     return _checked[locus] or locus
@@ -101,10 +104,7 @@ def _check(locus: Locus) -> Locus:
         if problem := _sign_problem(locus):
             return replace(locus, ld_problem=problem)
         flipped = _flipped(locus, locus.has_ld & ~thin, open_to_doubt)
-    if names := locus.names(flipped):
-        message = f"The sign of {some(names)} is the opposite of what LD implies, as when alleles are mixed up."
-        remedy = "Set aside: still a candidate for the strongest signal, but not used to find others."
-        findings.append(Finding("allele_flip", "warning", message, names, remedy))
+    findings += _flip_findings(locus, flipped)
     if not thin.any():
         return _set_aside(locus, flipped, findings)
 
@@ -115,6 +115,14 @@ def _check(locus: Locus) -> Locus:
         message += f" A close proxy's evidence keeps {some(raised)} a candidate."
     findings.append(Finding("under_sampled", "warning" if raised else "note", message, names))
     return _set_aside(locus, flipped | thin, findings, variants=locus.variants.assign(z=z))
+
+
+def _flip_findings(locus: Locus, flipped: Mask) -> list[Finding]:
+    if not (names := locus.names(flipped)):
+        return []
+    message = f"The sign of {some(names)} is the opposite of what LD implies, as when alleles are mixed up."
+    remedy = "Set aside: still a candidate for the strongest signal, but not used to find others."
+    return [Finding("allele_flip", "warning", message, names, remedy)]
 
 
 def _set_aside(locus: Locus, doubtful: Mask, findings: list[Finding], **changes: Any) -> Locus:
@@ -163,6 +171,22 @@ def _sign_problem(locus: Locus) -> str | None:
         else "The LD probably counts other alleles than the statistics do, or lists the variants in another order."
     )
     return f"{against.sum() / tight.sum():.0%} of strong variants in tight LD point against each other. {cause}"
+
+
+def _contradicted(locus: Locus) -> Mask:
+    """Leads of signals that point against their own close proxies, as when only some cohorts had the alleles mixed up.
+
+    Two causal variants could do that too, but only by nearly cancelling, which a panel cannot be trusted to show.
+    """
+    assert locus.ld is not None
+    found = np.zeros(len(locus), dtype=bool)
+    if locus.ld.in_sample:
+        return found
+    for anchor in np.flatnonzero(locus.has_ld)[evidence_of(locus.with_ld).anchors]:
+        r = locus.ld.r_with(anchor)
+        implied = (locus.z * np.sign(r) * np.sign(locus.z[anchor]))[(r**2 >= 0.7) & (np.arange(len(r)) != anchor)]
+        found[anchor] = len(implied) >= 3 and (implied < -2).mean() >= 0.8 and locus.ids[anchor] not in locus.trusted
+    return found
 
 
 def _flipped(locus: Locus, usable: Mask, open_to_doubt: Mask) -> Mask:

@@ -40,6 +40,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def megabytes(size: float) -> str:
+    return f"{size / 1e6:,.{1 if 0 < size < 1e7 else 0}f} MB" if not 0 < size < 1e5 else "0.1 MB"
+
+
 def some(names: Sequence[str], most: int = 3) -> str:
     """The first few names, as they would be listed in a sentence."""
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)

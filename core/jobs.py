@@ -26,6 +26,26 @@ def progress(doing: str, share: float | None = None) -> None:
 
 
 @contextmanager
+def stage(name: str, number: int, stages: int) -> Iterator[None]:
+    """Reports the progress within as that of one stage of several, numbered from 0."""
+    outer = watcher.get()
+    furthest = 0.0
+
+    def hear(doing: str, share: float | None) -> None:
+        nonlocal furthest
+        furthest = max(furthest, share or 0)
+        if outer:
+            outer(f"{name}: {doing[0].lower()}{doing[1:]}", (number + 0.9 * furthest) / stages)
+
+    token = watcher.set(hear)
+    try:
+        progress("Starting")
+        yield
+    finally:
+        watcher.reset(token)
+
+
+@contextmanager
 def ahead(items: Iterator[Result]) -> Iterator[Iterator[Result]]:
     """The same items, made on another thread a few steps before they are asked for."""
     context = copy_context()

@@ -16,14 +16,14 @@ from locuslens.dashboard.components.controls import attributes
 from locuslens.dashboard.components.sidebar import sidebar
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.style import FONT
-from locuslens.dashboard.pages import explorer, loci
+from locuslens.dashboard.pages import atlas, build, explorer, loci
 from locuslens.dashboard.pages.importing import page as importing
 from locuslens.dashboard.pages.page import Answer, Page, Visit
 from locuslens.dashboard.routes import add_routes
 from locuslens.dashboard.scene import Scene
 
-PAGES: dict[str, Page] = {"loci": loci.PAGE, "import": importing.PAGE}
-_MENU = {"loci": "Loci", "": "Explore", "import": "Import"}
+PAGES: dict[str, Page] = {"loci": loci.PAGE, "atlas": atlas.PAGE, "build": build.PAGE, "import": importing.PAGE}
+_MENU = {"loci": "Loci", "": "Explore", "atlas": "Atlas", "import": "Import"}
 
 
 def create_app(engine: Engine) -> Dash:
@@ -119,10 +119,14 @@ def _show_failure(error: Exception) -> None:
 
 def _shell() -> Component:
     menu = html.Nav([html.A(title, href=path or "./", **attributes(data_path=path)) for path, title in _MENU.items()])
+    search = dmc.TextInput(
+        name="q", placeholder="Gene, rsID or chr:pos", size="xs", **attributes(aria_label="Search loci")
+    )
     header = html.Header(
         [
             html.A([html.Img(src="assets/logo.svg", alt=""), "LocusLens"], href="./", className="brand"),
             menu,
+            html.Form(search, action="loci", role="search"),
             html.Button("Copy link", id="copy-link", className="action"),
             html.Button(
                 "Theme", id="theme", className="action", **attributes(aria_label="Switch between light and dark")

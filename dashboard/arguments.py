@@ -96,6 +96,32 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _trait_options(coloc, "1", "the first trait")
     _trait_options(coloc, "2", "the second trait")
 
+    download = commands.add_parser("download", help="install published autoimmune loci; with no names, list them")
+    download.add_argument("names", nargs="*", metavar="NAME")
+    download.add_argument("--all", action="store_true")
+    download.add_argument(
+        "--from", dest="folder", type=Path, metavar="DIR", help="take the files from under DIR, not the network"
+    )
+    download.add_argument(
+        "--check", action="store_true", help="only ask each public service whether it still has our files"
+    )
+    _workspace_option(download)
+
+    build = commands.add_parser(
+        "build", help="build any locus from the GWAS Catalog, 1000 Genomes and the eQTL Catalogue"
+    )
+    build.add_argument("where", help="a gene, an rsID, or chr:start-end in GRCh38")
+    build.add_argument("--disease", required=True, help="CD, UC, IBD, RA, T1D, SLE, MS, PSOR, CeD, AS or THY")
+    build.add_argument(
+        "--flank", type=int, default=250, metavar="KB", help="on each side of a gene or a variant; default 250"
+    )
+    build.add_argument("--population", default="EUR", help="for the LD: EUR (the default), EAS, AFR, SAS or AMR")
+    build.add_argument(
+        "--eqtl", action="append", default=[], metavar="QTD", help="an eQTL set, such as QTD000021; may repeat"
+    )
+    build.add_argument("--yes", action="store_true", help="download; without it, only the size is stated")
+    _workspace_option(build)
+
     asks_for_serve = not argv or (argv[0].startswith("--") and argv[0] not in ("--help", "--version"))
     arguments = parser.parse_args(["serve", *argv] if asks_for_serve else argv)
     # Parsed here, since argparse would replace a refusal's message with its own.

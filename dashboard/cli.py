@@ -44,6 +44,7 @@ from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, Trac
 from locuslens.core.store.dataset import Dataset, TraitEntry, samples
 from locuslens.core.store.workspace import Workspace, scratch_folder
 from locuslens.dashboard.arguments import number, parse
+from locuslens.dashboard.downloads import run_build, run_download
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -159,7 +160,15 @@ def run_serve(arguments: argparse.Namespace) -> None:
         serve(datasets, cache, workspace, port=arguments.port, open_browser=not arguments.no_browser)
 
 
-COMMANDS = {"read": run_read, "import": run_import, "finemap": run_finemap, "coloc": run_coloc, "serve": run_serve}
+COMMANDS = {
+    "read": run_read,
+    "import": run_import,
+    "finemap": run_finemap,
+    "coloc": run_coloc,
+    "serve": run_serve,
+    "download": run_download,
+    "build": run_build,
+}
 
 
 def _load(arguments: argparse.Namespace, path: Path, suffix: str = "") -> Locus:

@@ -1,10 +1,13 @@
 """What all visitors share: the data, and the work already done or under way."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
+from typing import Any
 
 from locuslens.core import Cache
 from locuslens.core.background import Background
+from locuslens.core.jobs import Job
 from locuslens.core.store.dataset import Dataset
 from locuslens.core.store.drafts import Draft
 from locuslens.core.store.workspace import Workspace
@@ -15,6 +18,18 @@ class Engine:
         self._fixed, self.workspace = datasets, workspace or Workspace()
         self.cache, self.background = cache, Background()
         self.draft = lru_cache(maxsize=256)(Draft)
+        self.jobs: dict[Hashable, Job[Any]] = {}
+        self._guard = threading.Lock()
+
+    def start(self, key: Hashable, work: Callable[[], Any]) -> None:
+        """Unless it is under way already."""
+        with self._guard:
+            if key not in self.jobs or self.jobs[key].outcome.done():
+                self.jobs[key] = Job(work)
+
+    def cancel(self, key: Hashable) -> None:
+        if job := self.jobs.get(key):
+            job.cancel()
 
     @property
     def datasets(self) -> dict[str, Dataset]:

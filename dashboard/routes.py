@@ -8,10 +8,12 @@ import flask
 from werkzeug.wrappers import Response
 
 from locuslens.core import Refusal
+from locuslens.core.findings import look_up
 from locuslens.core.io.export import tsv
 from locuslens.dashboard.components.cards import worded
 from locuslens.dashboard.components.variant_table import variant_rows
 from locuslens.dashboard.engine import Engine
+from locuslens.dashboard.figures.thumbnail import thumbnail
 from locuslens.dashboard.pages.page import Page, Visit
 from locuslens.dashboard.scene import Scene
 
@@ -40,6 +42,11 @@ def add_routes(server: flask.Flask, engine: Engine, pages: Mapping[str, Page]) -
         scene = Scene.open(_query(), engine)
         table = variant_rows(scene).assign(trait=scene.locus.trait.label)
         return flask.Response(tsv(table), mimetype="text/tab-separated-values")
+
+    @server.get("/thumbnail.svg")
+    def draw_thumbnail() -> Response:
+        dataset = look_up(engine.datasets, flask.request.args.get("locus", ""), "locus")
+        return flask.Response(thumbnail(dataset.first.load()), mimetype="image/svg+xml")
 
     @server.post("/do/<page>/<name>")
     def act(page: str, name: str) -> Response:

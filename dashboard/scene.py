@@ -33,6 +33,7 @@ from locuslens.core.finemap.methods import usual_method
 from locuslens.core.finemap.sets import CredibleSet, closeness
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
 from locuslens.core.region import Build, Region
+from locuslens.core.sources.published import catalogue
 from locuslens.core.store.dataset import Dataset
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.view import NO_TRAIT, View
@@ -58,6 +59,7 @@ class Scene:
                 ignored.append(name)
             return asked if asked in options else options[0]
 
+        asked_for = view.locus
         locus = choose("locus", list(datasets := engine.datasets))
         dataset = datasets[locus]
         trait = choose("trait", list(dataset.traits))
@@ -73,6 +75,8 @@ class Scene:
                 ignored += [what] * any(getattr(scene.view, name) for name in cleared)
                 scene = replace(scene, view=scene.view.model_copy(update=dict.fromkeys(cleared, ())))
         message = f"This link's {some(ignored)} could not be restored, so the default is shown." if ignored else ""
+        if asked_for in catalogue() and asked_for != locus:
+            message = f"This link is to {asked_for}, which has not been downloaded here. The Loci page gets it."
         return replace(scene, link_findings=(Finding("stale_link", "warning", message),)) if ignored else scene
 
     def _has_its_variants(self) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from locuslens.core import Cache
+from locuslens.core.sources.web import BASES
 from locuslens.dashboard.cli import main
 
 
@@ -12,6 +13,8 @@ def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LOCUSLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("LOCUSLENS_WORKSPACE", str(tmp_path_factory.mktemp("workspace")))
+        for setting in BASES:  # so that no test can reach a public server
+            patch.setenv(setting, "unset://")
         yield
 
 

@@ -19,9 +19,9 @@ LEAST_KEPT = 0.5
 CONVINCING = 0.8
 # Beyond this many variants, priors of 1e-4 each would expect more causal variants than the one allowed.
 _MOST_EXPECTED = 1.0
-# The prior for "the second trait's variant is in LD with this one", spread evenly over these bands of r².
-_NEIGHBOUR_PRIOR = 1e-5
-_BANDS = (0.2, 0.4, 0.6, 0.7, 0.8)
+# The prior for "the second trait's variant is in LD with this one", shared equally by these bands of r².
+_NEIGHBOUR_PRIOR = 1.5e-5
+_BANDS = (0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95)
 _LIKELIEST = 50
 _PROXY_R2 = 0.95
 

@@ -8,6 +8,7 @@ from locuslens.core.priors.effect_size import Mixture
 
 _RIDGE = 2
 _COLLINEAR_COST = 20
+_PROXY_SLACK = 1.25
 
 
 def single_variant(z: Floats, prior: Mixture, noise: float = 1.0) -> tuple[Floats, Floats]:
@@ -83,16 +84,18 @@ class Scorer:
             factors.append(column)
 
         odds = self.log_odds[bases].sum(axis=1, keepdims=True)
+        marginal = (self.z[bases] ** 2).sum(axis=1, keepdims=True)
         pivot = np.maximum(unexplained[..., depth:], self._ridge[:, None, start:])
         extended = self._log_bf(
             explained + residual[..., depth:] ** 2 / pivot,
             log_det + np.log(pivot * self._variances[:, None, start:]),
             volume * pivot / (1 + self._ridge[:, None, start:]) if self.ld_error else volume,
+            marginal + self.z[start:] ** 2 if self.ld_error else marginal,
         )
         extended += self.log_odds[start:] + odds
         base, member = np.nonzero(bases >= start)
         extended[base, bases[base, member] - start] = -np.inf
-        return (self._log_bf(explained, log_det, volume) + odds)[:, 0], extended
+        return (self._log_bf(explained, log_det, volume, marginal) + odds)[:, 0], extended
 
     def load(self, variants: Indices) -> None:
         """Keep these variants' rows of R at hand."""
@@ -107,10 +110,12 @@ class Scorer:
         self._rows[first : self._rows_used] = self.ld.r_or_zero(new)
         self._row_of[new] = np.arange(first, self._rows_used)
 
-    def _log_bf(self, explained: Floats, log_det: Floats, volume: Floats) -> Floats:
+    def _log_bf(self, explained: Floats, log_det: Floats, volume: Floats, marginal: Floats) -> Floats:
         if self.ld_error:
             # What a configuration explains beyond the best single variant rests on the LD, whose error dilutes it.
-            explained = np.minimum(explained, self._trust * explained + (1 - self._trust) * self._explained_alone)
+            # So does all that it explains beyond its members' own z², as when two effects nearly cancel.
+            safe = np.minimum(self._explained_alone, _PROXY_SLACK * marginal)
+            explained = np.minimum(explained, self._trust * explained + (1 - self._trust) * safe)
             # The same error counts for more the less the members differ: |R_CC| is 1 where they are independent.
             # The square rules out near-copies, between which any slip in the data would pass for a signal.
             overlap = 1 / volume - 1

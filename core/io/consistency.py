@@ -49,6 +49,13 @@ def sample_size_from_t(variants: pd.DataFrame) -> float | None:
     return round(float(freedom[misfit.argmin(), 0])) + 2 if misfit.min() < 0.005 else None
 
 
+def effective_sample_size(variants: pd.DataFrame) -> int | None:
+    """Of a study with as many controls as cases whose log odds ratios would have these standard errors."""
+    frequency = variants["maf"].fillna(variants["panel_frequency"])
+    sizes = (2 / (frequency * (1 - frequency) * variants["se"] ** 2))[frequency.between(0.05, 0.95)].dropna()
+    return int(float(f"{sizes.median():.2g}")) if len(sizes) >= _ENOUGH and sizes.median() > 1_000 else None
+
+
 def cut_at_a_p_value(variants: pd.DataFrame) -> str | None:
     """Any real stretch of genome has variants that show nothing."""
     largest = 10 ** -variants["log10p"].min()

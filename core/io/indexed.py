@@ -70,14 +70,14 @@ class Index:
                 return Region(found["chromosome"], found["position"], found["position"])
         return None
 
-    def genes(self, region: Region | None) -> list[str]:
-        """Those that have rows in the region, strongest association first."""
+    def genes(self, region: Region | None) -> dict[str, float]:
+        """Those that have rows in the region, each with its largest |z|, strongest first."""
         source = Source.open(self.path)
         if "gene" not in source.places:
-            return []
+            return {}
         parts = (text[source.inside(text, region)] for text in source.chunks(region))
         best = pd.concat(strength(text, source.titles).groupby(words(text["gene"])).max() for text in parts)
-        return [str(gene) for gene in best.sort_values(ascending=False).index.unique() if gene]
+        return {str(gene): z for gene, z in best.groupby(level=0).max().sort_values(ascending=False).items() if gene}
 
 
 def build_index(source: Source, target: Path) -> Index:

@@ -11,7 +11,7 @@ from locuslens.core.arrays import Indices
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.harmonise import Match, match
 from locuslens.core.io.chain import lifted, panel_chain
-from locuslens.core.io.consistency import cut_at_a_p_value, sample_size_from_t
+from locuslens.core.io.consistency import cut_at_a_p_value, effective_sample_size, sample_size_from_t
 from locuslens.core.io.files import reading
 from locuslens.core.io.genotypes import Unmatched
 from locuslens.core.io.gff import read_genes
@@ -65,6 +65,7 @@ def load_locus(
         if not 0 < (share := cases / variants["n"].median()) < 1:
             raise Refusal(f"{trait.name} cannot have {cases:g} cases unless its sample size is given, and is larger.")
         trait = replace(trait, type="binary", case_fraction=share)
+    said_binary = trait.type == "binary"
     # A quantitative trait's prior scales with its SD, which suits any trait, but only if the SD can be estimated.
     has_scale = statistics.variants["n"].notna().any() or (variants["n"] * variants["maf"]).notna().any()
     if variants["se"].notna().any() and not has_scale and not (type or sd or trait.gene or trait.type == "binary"):
@@ -99,6 +100,13 @@ def load_locus(
     if chain and not for_panel and panel.variants is not None and _fits_better(unlifted, locus, panel):
         raise Refusal(f"{trait.name} is already in the build of {Path(ld).name}, so it needs no chain file.")
     locus = aligned(locus, panel, statistics)
+    if locus.n is None and said_binary and (n := effective_sample_size(locus.variants)):
+        message = (
+            f"{trait.name} gives no sample size. Its standard errors imply an effective one of about {n:,}, which was "
+            "used."
+        )
+        estimated = Finding("sample_size_estimated", "note", message)
+        locus = replace(locus, variants=locus.variants.assign(n=float(n)), findings=(*locus.findings, estimated))
     return locus if measured is None else with_phenotype(locus, panel, measured)
 
 

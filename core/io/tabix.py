@@ -5,9 +5,9 @@ import io
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
-import numpy as np
 from isal import isal_zlib
 
 from locuslens.core.findings import Refusal
@@ -19,6 +19,7 @@ BLOCK = 2**16
 _LARGEST_INDEX = 2**28
 # Each level of bins: the number of its first bin, and log2 of the bases that one bin spans.
 _LEVELS = ((0, 29), (1, 26), (9, 23), (73, 20), (585, 17), (4681, 14))
+_LAST_BIN = 37_449  # past it, a pseudo-bin holds counts
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Span:
 
 
 def locate(index: bytes, region: Region) -> Span | None:
-    """A stretch of the file that holds every line in the region, and maybe a few more. None if it has none."""
+    """A stretch of the file with every line that starts in the region, and a few more. None if there are none."""
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(index)) as file:
             data = file.read(_LARGEST_INDEX)
@@ -60,22 +61,19 @@ def locate(index: bytes, region: Region) -> Span | None:
             raise ValueError
         at = 36 + names_size
         for name in data[36 : at - 1].decode().split("\0"):
-            wanted, chunks = chromosome_name(name) == region.chromosome, []
-            (bins,), at = struct.unpack_from("<i", data, at), at + 4
+            (bins,), at, chunks = struct.unpack_from("<i", data, at), at + 4, []
             for _ in range(bins):
                 number, count = struct.unpack_from("<II", data, at)
-                if wanted and _touches(number, region):
-                    chunks += np.frombuffer(data, "<u8", 2 * count, at + 8).reshape(-1, 2).tolist()
+                if chromosome_name(name) == region.chromosome and number < _LAST_BIN:
+                    offsets = struct.unpack_from(f"<{2 * count}Q", data, at + 8)
+                    chunks.append((_side(number, region), min(offsets), max(offsets)))
                 at += 8 + 16 * count
-            (windows,) = struct.unpack_from("<I", data, at)
-            if wanted and windows:
-                earliest = int(
-                    np.frombuffer(data, "<u8", windows, at + 4)[min(max(region.start - 1, 0) >> 14, windows - 1)]
-                )
-                chunks = [chunk for chunk in chunks if chunk[1] > earliest]
-                if chunks:
-                    return Span(max(min(first for first, _ in chunks), earliest), max(last for _, last in chunks))
-            at += 4 + 8 * windows
+            at += 4 + 8 * struct.unpack_from("<I", data, at)[0]
+            if across := [chunk for chunk in chunks if not chunk[0]]:
+                # A wide bin has lines from far away too. The file is sorted, so the bins to each side fence them off.
+                first = max([min(chunk[1] for chunk in across), *(last for side, _, last in chunks if side < 0)])
+                last = min([max(chunk[2] for chunk in across), *(first for side, first, _ in chunks if side > 0)])
+                return Span(first, last) if first < last else None
     except (ValueError, struct.error, gzip.BadGzipFile, EOFError):
         raise Refusal("its .tbi file is not a tabix index.") from None
     return None
@@ -97,6 +95,16 @@ def blocks_in(path: Path, region: Region) -> Iterator[bytes] | None:
     return blocks()
 
 
+def header(head: bytes) -> bytes:
+    """From a file's first blocks: its lines that start with #, or else its first line, which tabix never returns."""
+    text = b""
+    while head and len(text) < 2**22:
+        unpacker = isal_zlib.decompressobj(wbits=31)
+        text, head = text + unpacker.decompress(head, BLOCK + 1), unpacker.unused_data
+    first = text.splitlines(keepends=True)
+    return b"".join([*takewhile(lambda line: line.startswith(b"#"), first)] or first[:1])
+
+
 def lines(blocks: Iterator[bytes]) -> Iterator[str]:
     rest = b""
     for block in blocks:
@@ -105,8 +113,8 @@ def lines(blocks: Iterator[bytes]) -> Iterator[str]:
     yield from [rest.decode()] if rest else []
 
 
-def _touches(number: int, region: Region) -> bool:
-    return any(
-        first + (max(region.start - 1, 0) >> shift) <= number <= first + (min(region.end, 2**29 - 1) >> shift)
-        for first, shift in _LEVELS
-    )
+def _side(number: int, region: Region) -> int:
+    """−1 for a bin that lies before the region, +1 for one after it, and 0 for one that reaches into it."""
+    first, shift = next(level for level in reversed(_LEVELS) if number >= level[0])
+    start = (number - first) << shift
+    return -1 if start + (1 << shift) < region.start else int(start >= region.end)

@@ -26,14 +26,21 @@ FIRST_SAMPLE = "SYNGR1"
 
 @dataclass(frozen=True)
 class TraitEntry:
-    label: str
+    name: str
     load: Callable[[], Locus]
     outside_pips: Callable[[], "pd.Series[float]"] | None = None
     """Another program's result for this trait, by variant id."""
+    is_disease: bool = False
+    is_simulated: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.name + " (simulated)" * self.is_simulated
 
     @classmethod
     def of(cls, locus: Locus, outside_pips: "pd.Series[float] | None" = None) -> "TraitEntry":
-        return cls(locus.trait.label, lambda: locus, None if outside_pips is None else lambda: outside_pips)
+        trait, pips = locus.trait, None if outside_pips is None else lambda: outside_pips
+        return cls(trait.name, lambda: locus, pips, trait.type == "binary", trait.simulated)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +52,14 @@ class Dataset:
     story: str = ""
     credit: str = ""
     recombination: pd.DataFrame | None = None
+
+    @property
+    def first(self) -> TraitEntry:
+        return next(iter(self.traits.values()))
+
+    @property
+    def is_simulated(self) -> bool:
+        return any(entry.is_simulated for entry in self.traits.values())
 
 
 def samples() -> dict[str, Dataset]:
@@ -82,7 +97,8 @@ def _entry(folder: Path, manifest: dict[str, Any], entry: dict[str, Any]) -> Tra
     version = [path.stat().st_mtime_ns for path in paths if path.exists()]
     load = partial(_remembered_trait, folder, json.dumps([shared, entry, version]))
     pips = cache(lambda: read_pips(folder / entry["pips"], load())) if "pips" in entry else None
-    return TraitEntry(entry["name"] + " (simulated)" * entry.get("simulated", False), load, pips)
+    is_disease = entry.get("cohorts", [entry])[0].get("type") == "binary" or "cases" in entry
+    return TraitEntry(str(entry["name"]), load, pips, is_disease, bool(entry.get("simulated")))
 
 
 @lru_cache(maxsize=64)

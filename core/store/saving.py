@@ -144,6 +144,8 @@ def _write_trait(plan: Plan, at: int, folder: Path) -> tuple[dict[str, Any], Loc
     except Refusal as refusal:
         raise Refusal(str(refusal).replace(str(file), str(trait.path)).replace(f"trait{at + 1}", trait.name)) from None
     entry = {"name": trait.name[:200], "file": file.name, "gene": chosen.gene} | given
+    if locus.trait.case_fraction:
+        entry["type"] = "binary"
     if chain:
         entry["chain"] = Path(shutil.copyfile(chain, folder / f"lift-{chain.name}")).name
     return {key: value for key, value in (entry | dict(trait.more)).items() if value is not None}, replace(

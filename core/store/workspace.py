@@ -21,7 +21,8 @@ from locuslens.core.io.indexed import Index
 from locuslens.core.jobs import progress
 from locuslens.core.store.dataset import MANIFEST, Dataset, read_dataset
 
-PREFIX = "workspace:"
+PUBLISHED = "published-"
+"""Starts the folder name of a published locus, whose key is the same in every workspace."""
 _ABANDONED_AFTER = 24 * 3600
 
 
@@ -44,7 +45,7 @@ class Workspace:
         name = name or f"{_slug(title)}-{secrets.token_hex(3)}"
         with tempfile.TemporaryDirectory(dir=scratch_folder()) as scratch:
             (folder := Path(scratch, name)).mkdir()
-            yield PREFIX + name, folder
+            yield _key(name), folder
             try:
                 for entry in read_dataset(folder).traits.values():
                     progress(f"Checking {entry.label}")
@@ -67,9 +68,9 @@ class Workspace:
             _remove(folder.rename(folder.with_name(f".{secrets.token_hex(8)}.partial")))
 
     def folder_of(self, key: str) -> Path:
-        if key not in self._loci():
+        if not (found := [manifest for manifest in self._manifests() if _key(manifest.parent.name) == key]):
             raise Refusal("That locus is no longer in the workspace.")
-        return self.folder / "loci" / key.removeprefix(PREFIX)
+        return found[0].parent
 
     def tables(self) -> dict[str, Index]:
         """The genome-wide files that have been imported, by their file names."""
@@ -115,14 +116,17 @@ class Workspace:
             finally:
                 _remove(hidden)
 
+    def _manifests(self) -> list[Path]:
+        return sorted(self.folder.glob(f"loci/[!.]*/{MANIFEST}"))
+
     def _loci(self) -> dict[str, Dataset | Finding]:
         read = {}
-        for manifest in sorted(self.folder.glob(f"loci/[!.]*/{MANIFEST}")):
+        for manifest in self._manifests():
             with suppress(FileNotFoundError):
                 version, known = manifest.stat().st_mtime_ns, self._read.get(manifest)
                 read[manifest] = known if known and known[0] == version else (version, _dataset_or_problem(manifest))
         self._read = read
-        return {PREFIX + manifest.parent.name: found for manifest, (_, found) in read.items()}
+        return {_key(manifest.parent.name): found for manifest, (_, found) in read.items()}
 
 
 def scratch_folder() -> Path:
@@ -138,6 +142,10 @@ def _dataset_or_problem(manifest: Path) -> Dataset | Finding:
         return read_dataset(manifest.parent)
     except Refusal as refusal:
         return Finding("locus_unreadable", "warning", str(refusal))
+
+
+def _key(name: str) -> str:
+    return name.removeprefix(PUBLISHED) if name.startswith(PUBLISHED) else f"workspace:{name}"
 
 
 def _slug(title: str) -> str:

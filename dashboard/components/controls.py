@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
+from urllib.parse import urlencode
 
 import dash_mantine_components as dmc
 from dash import html
@@ -96,3 +97,8 @@ def action(
 def posting(name: str, *inputs: Component, **fields: str) -> Component:
     """A form that sends its named inputs, and these fields, to one of a page's `actions`."""
     return html.Form(list(inputs), **attributes(data_post=name, data_fields=json.dumps(fields)))
+
+
+def link(content: Any, path: str, class_name: str = "action", **query: str) -> Component:
+    given = urlencode({key: value for key, value in query.items() if value})
+    return html.A(content, href=path + "?" * bool(given) + given, className=class_name)

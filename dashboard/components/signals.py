@@ -1,12 +1,13 @@
 """Cards that describe a fit's signals."""
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from locuslens.core import Fit, assess
+from locuslens.core import Fit, assess, atlas
 from locuslens.core.findings import count
 from locuslens.core.finemap.sets import CredibleSet
-from locuslens.dashboard.components.cards import bar, card, probability
+from locuslens.dashboard.components.cards import bar, card, facts, probability
 from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.figures.style import signal_colour
 from locuslens.dashboard.scene import Scene
@@ -48,6 +49,26 @@ def signal_card(scene: Scene, number: int, found: CredibleSet) -> Component:
         class_name="signal",
         style={"borderLeftColor": colour},
     )
+
+
+def published_card(scene: Scene) -> Component | None:
+    """The review's variants in this locus, each with its published PIP beside ours."""
+    parts: list[Component] = []
+    for mark in atlas.landmarks(scene.locus):
+        title = f"{mark.variant} ({mark.gene}, {mark.function})"
+        theirs = {f"Published, {disease}": f"{pip:.3f}" for disease, pip in mark.pips.items()}
+        if mark.row is None:
+            parts += [
+                html.H4(title),
+                facts(theirs),
+                html.P("These statistics lack it, so it cannot be found here.", className="muted"),
+            ]
+        else:
+            pip = scene.fit.pip[mark.row]
+            ours = {f"Ours, {scene.locus.trait.name}": "not fitted" if np.isnan(pip) else probability(pip)}
+            parts += [html.H4(button(title, {"index": scene.locus.ids[mark.row]})), facts(theirs | ours)]
+    about = f"From {atlas.CITATION}. They come from other, often larger, studies than the one here."
+    return card("Published PIPs", *parts, about=about, id="published") if parts else None
 
 
 def rejected_card(fit: Fit) -> Component | None:

@@ -95,7 +95,7 @@ def by_ld(
     hover: str,
 ) -> list[Trace]:
     """One flat-coloured trace a bin, which redraws far faster than a colour for each point."""
-    bins = _bins(r2[shown])
+    bins = ld_bins(r2[shown])
     traces = []
     marker: dict[str, Any]
     for level, (name, colour) in enumerate([("no LD", theme.faint), *zip(_BIN_NAMES, theme.r2_bins, strict=True)]):
@@ -134,10 +134,10 @@ def thin(rows: Indices, x_cell: Floats, y_cell: Floats, r2: Floats, most: int = 
     """For display only: of the points that would hide each other, keep one of each colour."""
     if len(rows) <= most:
         return rows
-    cells = (x_cell[rows].astype(np.int64) * 1024 + np.floor(y_cell[rows]).astype(np.int64)) * 8 + _bins(r2[rows])
+    cells = (x_cell[rows].astype(np.int64) * 1024 + np.floor(y_cell[rows]).astype(np.int64)) * 8 + ld_bins(r2[rows])
     return rows[np.sort(np.unique(cells, return_index=True)[1])]
 
 
-def _bins(r2: Floats) -> Indices:
+def ld_bins(r2: Floats) -> Indices:
     bins: Indices = np.nan_to_num(1 + np.minimum(r2 * 5, 4)).astype(np.int64)
     return bins

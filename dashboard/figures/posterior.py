@@ -6,6 +6,7 @@ import numpy as np
 
 from locuslens.core import Fit, Locus
 from locuslens.core.arrays import Floats, Indices
+from locuslens.core.atlas import Landmark
 from locuslens.core.finemap.sets import CredibleSet
 from locuslens.core.priors.annotations import Annotation
 from locuslens.dashboard.figures.association import points, thin
@@ -63,6 +64,23 @@ def outside(locus: Locus, pip: Floats, frame: Frame) -> Trace:
     marker = {"symbol": "x-thin-open", "size": 8, "color": frame.screen.theme.text}
     trace = points(locus.position, pip, locus.ids, np.flatnonzero(pip > _VISIBLE_PIP), marker, "your PIP = %{y:.3f}")
     return trace | {"name": "your PIPs", "showlegend": True}
+
+
+def published(marks: list[Landmark], frame: Frame) -> Trace:
+    text = [
+        f"{mark.variant}<br>" + "<br>".join(f"published PIP, {name}: {pip:.3f}" for name, pip in mark.pips.items())
+        for mark in marks
+    ]
+    return {
+        "mode": "markers",
+        "name": "published PIP",
+        "showlegend": True,
+        "x": [mark.position for mark in marks],
+        "y": [max(mark.pips.values()) for mark in marks],
+        "marker": {"symbol": "star-open", "size": 12, "color": frame.screen.theme.text},
+        "hovertext": text,
+        "hoverinfo": "text",
+    }
 
 
 def prior(locus: Locus, weights: Floats, frame: Frame) -> Panel:

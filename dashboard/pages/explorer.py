@@ -13,6 +13,7 @@ from locuslens.core.finemap.methods import METHODS
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import attributes, button, control_id
 from locuslens.dashboard.figures.style import BLANK, CONFIG, Screen
+from locuslens.dashboard.pages.loci import download_button
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.checks import checks_tab
 from locuslens.dashboard.tabs.coloc import coloc_tab
@@ -93,6 +94,8 @@ def _summary(scene: Scene) -> list[Component]:
     ]
     if scene.view.zoom:
         tabs.append(button("Reset zoom", {"zoom": None}, "action reset"))
+    elif scene.dataset.is_simulated and (offer := download_button(scene.engine, "action reset")):
+        tabs.append(offer)
     return [html.P(context, className="context"), html.H1(_headline(scene)), html.Nav(tabs, className="view-tabs")]
 
 

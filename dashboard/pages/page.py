@@ -1,6 +1,6 @@
 """What every page but the explorer is made of: a layout with named slots, and functions that fill them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 from urllib.parse import parse_qsl
@@ -10,6 +10,8 @@ from dash.development.base_component import Component
 
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.style import DARK, LIGHT, Screen
+
+ANY = "any"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Visit:
     @property
     def chosen(self) -> dict[str, str]:
         return dict(parse_qsl(self.query))
+
+    def one_of(self, key: str, options: Collection[str]) -> str:
+        """What was chosen, if it is among the options, and otherwise the first."""
+        return chosen if (chosen := self.chosen.get(key, "")) in options else next(iter(options))
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """The Fine-mapping tab."""
 
+from locuslens.core import atlas
 from locuslens.core.priors.annotations import Track
 from locuslens.dashboard.components import cards, signals
 from locuslens.dashboard.components.variant_table import variant_table
 from locuslens.dashboard.figures.association import regional
-from locuslens.dashboard.figures.posterior import outside, pips, prior, tracks
+from locuslens.dashboard.figures.posterior import outside, pips, prior, published, tracks
 from locuslens.dashboard.figures.style import Screen
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.content import Content, framed, over_genes
@@ -19,12 +20,15 @@ def finemap_tab(scene: Scene, screen: Screen) -> Content:
     ]
     if scene.outside_pips is not None:
         panels[-1].traces.append(outside(locus, scene.outside_pips, frame))
+    if marks := atlas.landmarks(locus):
+        panels[-1].traces.append(published(marks, frame))
     if fit.model.weights is not None:
         panels.append(prior(locus, fit.model.weights, frame))
     shown = [item for item in scene.annotations.values() if item in scene.folds or isinstance(item, Track)]
     side = [
         cards.findings_card(fit.findings, "warning"),
         *(signals.signal_card(scene, number, found) for number, found in scene.signals.items()),
+        signals.published_card(scene),
         signals.rejected_card(fit),
         signals.index_card(scene),
         signals.steps_card(fit),

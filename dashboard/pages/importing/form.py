@@ -167,7 +167,7 @@ class Form:
         whole = Plan("", [self._trait(file) for file in self.traits], self.region, self.one("chain"))
         found = {}
         for file, trait in zip(self.traits, whole.traits, strict=True):
-            names = _genes(file.index, whole.region_of(trait))
+            names = list(_genes(file.index, whole.region_of(trait)))
             asked = [name for name in file.choice("genes").split(",") if name in names] or names[:_USUAL_GENES]
             found[file] = {name: name in asked for name in names}
         return found

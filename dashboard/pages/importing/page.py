@@ -11,7 +11,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.findings import count
+from locuslens.core.findings import count, megabytes
 from locuslens.core.io.panel import main_file
 from locuslens.dashboard.components.cards import card
 from locuslens.dashboard.components.controls import action, attributes, posting, select, text_box
@@ -79,7 +79,7 @@ def _tables(engine: Engine) -> list[Component]:
         html.Div(
             [
                 action(index.name, "import/table", {"table": name}, "link"),
-                html.Span(f"{count(index.rows, 'row')}, {index.path.stat().st_size / 1e6:,.0f} MB", className="muted"),
+                html.Span(f"{count(index.rows, 'row')}, {megabytes(index.path.stat().st_size)}", className="muted"),
                 action(
                     "Delete",
                     "import/forget",

@@ -67,7 +67,7 @@ def test_an_index_finds_variants_and_genes_and_remembers_corrections(tmp_path):
     frame = pd.concat([GENOME.assign(gene="WEAK", p_value=0.5), GENOME.assign(gene="STRONG")])
     index = indexed(write(frame.rename(columns={"beta": "mine"}), tmp_path / "g_b38.tsv"), columns={"beta": "mine"})
     assert (index.find("RS2010"), index.find("rs201")) == (Region("2", 1_010_000, 1_010_000), None)
-    assert (index.genes(REGION), index.build) == (["STRONG", "WEAK"], "GRCh38")
+    assert (list(index.genes(REGION)), index.build) == (["STRONG", "WEAK"], "GRCh38")
     assert read_sumstats(index.path, region=REGION, gene="STRONG").variants["beta"].notna().all()
 
 

@@ -1,0 +1,1 @@
+"""Data from elsewhere, fetched only on request: published loci, and public services."""

@@ -1,0 +1,86 @@
+"""The commands that reach the network: `download` and `build`."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from locuslens.core import Refusal
+from locuslens.core.findings import count, megabytes
+from locuslens.core.jobs import watcher
+from locuslens.core.sources import published, services
+from locuslens.core.sources.order import Order
+from locuslens.core.store.workspace import Workspace
+
+
+def run_download(arguments: argparse.Namespace) -> None:
+    workspace = Workspace(arguments.workspace)
+    if arguments.check:
+        return _check()
+    if not (arguments.names or arguments.all):
+        absent = published.missing(workspace)
+        for locus in published.catalogue().values():
+            state = megabytes(published.download_size([locus])) if locus in absent else "installed"
+            print(locus.key, state, locus.story, sep="\t")
+        print("Name some of these to get them, or give --all.", file=sys.stderr)
+        return None
+    if arguments.folder is None and (wanted := published.missing(workspace, arguments.names)):
+        print(f"Downloading {megabytes(published.download_size(wanted))}.", file=sys.stderr)
+    with _showing_progress():
+        done = published.install(workspace, arguments.names, arguments.folder)
+    print(f"Installed {', '.join(done)} in {workspace.folder}." if done else "Already installed.")
+    return None
+
+
+def run_build(arguments: argparse.Namespace) -> None:
+    order = Order(
+        arguments.where, arguments.disease, 1000 * arguments.flank, arguments.population, tuple(arguments.eqtl)
+    )
+    with _showing_progress():
+        quote = order.quote()
+    for name, size in quote.sizes.items():
+        print(name, megabytes(size), sep="\t")
+    if not arguments.yes:
+        print(
+            f"That is {megabytes(sum(quote.sizes.values()))} for {quote.region}. Add --yes to download it.",
+            file=sys.stderr,
+        )
+        return
+    with _showing_progress():
+        key = quote.fill(Workspace(arguments.workspace))
+    print(f"Saved as {key}.")
+
+
+def _check() -> None:
+    failed = 0
+    for name, trouble in services.check():
+        print(name, trouble or "ok", sep="\t", flush=True)
+        failed += trouble is not None
+    if failed:
+        raise Refusal(f"{count(failed, 'check')} failed.")
+
+
+@contextmanager
+def _showing_progress() -> Iterator[None]:
+    """On one line of a terminal. A log gets a line for each stage instead."""
+    last = ""
+
+    def show(doing: str, share: float | None) -> None:
+        nonlocal last
+        line = (
+            f"{'' if share is None else f'{share:4.0%} '}{doing}"[:79] if sys.stderr.isatty() else doing.split(":")[0]
+        )
+        if line != last:
+            print(
+                f"\r{line:79}" if sys.stderr.isatty() else line,
+                end="" if sys.stderr.isatty() else "\n",
+                file=sys.stderr,
+            )
+        last = line
+
+    token = watcher.set(show)
+    try:
+        yield
+    finally:
+        watcher.reset(token)
+        print(f"\r{'':79}\r" * sys.stderr.isatty(), end="", file=sys.stderr)

@@ -1,0 +1,142 @@
+"""Any locus, from the public services: choose, see the size, then download."""
+
+from collections.abc import Mapping
+from concurrent.futures import wait
+from urllib.parse import urlencode
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.core import Refusal
+from locuslens.core.findings import megabytes
+from locuslens.core.jobs import Cancelled
+from locuslens.core.sources import services
+from locuslens.core.sources.order import Order, Quote
+from locuslens.dashboard.components.cards import card, facts, problem, working
+from locuslens.dashboard.components.controls import action, control_id, labelled, select, text_box
+from locuslens.dashboard.engine import Engine
+from locuslens.dashboard.pages.page import Answer, Page, Visit, controls_slot, heading, results_slot
+
+_FLANKS = {str(size): f"{size:,} kb" for size in (100, 250, 500, 1000)}
+_PATIENCE = 0.3
+
+
+def _layout(engine: Engine, _: str) -> Component:
+    where = text_box(
+        "where",
+        "Place",
+        "A gene, an rsID, or a stretch in GRCh38 such as 19:10,200,000-10,500,000.",
+        "",
+        "TYK2 or rs34536443",
+    )
+    choices = card(
+        "What to fetch",
+        html.Div([where, controls_slot("menus", "contents")], className="fields"),
+        controls_slot("eqtls", "stacked"),
+    )
+    about = (
+        "From the GWAS Catalog, the 1000 Genomes Project and the eQTL Catalogue. Once built, it opens without a "
+        "network."
+    )
+    columns = html.Div([choices, card("Download", results_slot("status", "stacked"))], className="two-columns")
+    return html.Main([heading("Build any locus", about), columns], className="page narrow")
+
+
+def _order(visit: Visit) -> Order:
+    eqtls = visit.chosen.get("eqtls", "").split(",")
+    return Order(
+        visit.chosen.get("where", "").strip(),
+        visit.one_of("disease", services.studies()),
+        1000 * int(visit.one_of("flank", ["250", *_FLANKS])),
+        visit.one_of("population", services.populations()),
+        tuple(key for key in services.eqtl_sets() if key in eqtls),
+    )
+
+
+def _controls(visit: Visit) -> dict[str, object]:
+    order, diseases = _order(visit), {key: study.name for key, study in services.studies().items()}
+    menus = [
+        select("flank", "On each side", "How far to reach around a gene or a variant.", _FLANKS, order.flank // 1000),
+        select("disease", "Disease", "One large, mostly European study of each.", diseases, order.disease),
+        select(
+            "population", "LD from", "It should match the study's people.", services.populations(), order.population
+        ),
+    ]
+    boxes = [
+        dmc.Checkbox(value=key, label=f"{one.label}, {one.n} people", size="xs", radius="sm")
+        for key, one in services.eqtl_sets().items()
+    ]
+    group = dmc.CheckboxGroup(html.Div(boxes, className="choices"), id=control_id("eqtls"), value=list(order.eqtls))
+    return {
+        "menus": menus,
+        "eqtls": labelled(group, "eQTLs in", "Each adds the genes that have an eQTL in the window.", key="eqtls"),
+    }
+
+
+def _results(visit: Visit) -> Answer:
+    order, engine = _order(visit), visit.engine
+    study = services.studies()[order.disease]
+    about = html.P(
+        f"{study.accession}: {study.cases:,} cases and {study.controls:,} "
+        f"controls{'; ' * bool(study.caveat)}{study.caveat}.",
+        className="muted",
+    )
+    if not order.where:
+        return Answer({"status": html.P("Name a gene, a variant or a region.", className="muted")})
+    quote, failure = None, None
+    for step in ("quote", "fill"):
+        if job := engine.jobs.get((step, order)):
+            if not wait([job.outcome], _PATIENCE).done:
+                return Answer({"status": [about, working(job, action("Cancel", "build/cancel"))]}, pending=True)
+            if error := job.outcome.exception():
+                failure = None if isinstance(error, Cancelled) else problem(error)
+            elif step == "quote":
+                quote = job.outcome.result()
+            elif (key := job.outcome.result()) in engine.datasets:
+                del engine.jobs[step, order]
+                return Answer({}, go="./?" + urlencode({"locus": key}))
+    if quote is None:
+        note = html.P(
+            "This fetches only the files' indexes. Nothing is asked of any server until you press it.",
+            className="muted",
+        )
+        return Answer(
+            {
+                "status": [
+                    about,
+                    failure,
+                    action("Find the download size", "build/quote", class_name="action primary"),
+                    note,
+                ]
+            }
+        )
+    sizes = {"Region": str(quote.region)} | {name: megabytes(size) for name, size in quote.sizes.items()}
+    go = action(f"Download {megabytes(sum(quote.sizes.values()))} and open", "build/fill", class_name="action primary")
+    return Answer({"status": [about, facts(sizes), failure, go]})
+
+
+def _fill(visit: Visit, _: Mapping[str, str]) -> None:
+    order, engine = _order(visit), visit.engine
+    job = engine.jobs.get(("quote", order))
+    if not (job and job.outcome.done() and not job.outcome.exception()):
+        raise Refusal("Find the download size first.")
+    quote: Quote = job.outcome.result()
+    engine.start(("fill", order), lambda: quote.fill(engine.workspace))
+
+
+def _cancel(visit: Visit, _: Mapping[str, str]) -> None:
+    for step in ("quote", "fill"):
+        visit.engine.cancel((step, _order(visit)))
+
+
+PAGE = Page(
+    _layout,
+    _results,
+    _controls,
+    actions={
+        "quote": lambda visit, _: visit.engine.start(("quote", _order(visit)), _order(visit).quote),
+        "fill": _fill,
+        "cancel": _cancel,
+    },
+)

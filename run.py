@@ -43,7 +43,7 @@ def main(arguments: list[str]) -> None:
         run("ruff", "check")
         run("ruff", "format", "--check")
         run("mypy")
-        run("pytest", "-n", "2", *arguments[1:])
+        run("pytest", "-n", "2", "--dist", "loadgroup", *arguments[1:])
     else:
         install(".")
         run("locuslens", *arguments, folder=None)

@@ -19,7 +19,7 @@
     find: ["page"],
   };
   // Other controls depend on these.
-  const REOPENS = ["locus", "trait", "tab", "role", "column"];
+  const REOPENS = ["locus", "trait", "tab", "role", "column", "causal", "truth"];
   // These stay in place while the other controls are redrawn, so that typing is never interrupted.
   const BOXES = ["find", "where", "title", "q"];
   // A box reports its text this many milliseconds after the last key, at the latest.
@@ -27,6 +27,7 @@
   let serial = 0;
   let polls = 0;
   let typedAt = 0;
+  let toggles;
   let controlStates = {};
 
   function situation() {
@@ -151,10 +152,16 @@
       systemDark.addEventListener("change", request);
       const when = (selector, then) => (document.querySelector(selector) ? then() : setTimeout(when, 10, selector, then));
       when("header nav", () => {
-        document.querySelector(`nav [data-path="${CSS.escape(path().split("/")[0])}"]`)?.setAttribute("aria-current", "page");
+        const section = path().split("/")[0].replace("sandbox", "learn").replace("build", "loci");
+        document.querySelector(`nav [data-path="${CSS.escape(section)}"]`)?.setAttribute("aria-current", "page");
         setProps("provider", { forceColorScheme: isDark() ? "dark" : "light" });
         setProps("path", { data: path() });
-        when("main", open);
+        when("main", () => {
+          open();
+          const sought = document.getElementById(location.hash.slice(1));
+          sought?.classList.add("sought");
+          sought?.scrollIntoView();
+        });
       });
     },
     answered() {
@@ -166,6 +173,7 @@
           continue;
         }
         controlStates = answer.controls ?? {};
+        toggles = answer.toggles;
         showControlStates();
         if (answer.serial !== serial) continue;
         if (answer.go) return location.replace(answer.go);
@@ -182,7 +190,10 @@
     plotClicked() {
       const text = triggered().length === 1 && triggered()[0].value?.points?.[0]?.text;
       if (!text) return;
-      change({ index: text.replace(/&lt;/g, "<").replace(/&gt;/g, ">").replace(/&amp;/g, "&") });
+      const name = text.replace(/&lt;/g, "<").replace(/&gt;/g, ">").replace(/&amp;/g, "&");
+      const [key, held] = toggles ?? [];
+      const toggled = () => (held.includes(name) ? held.filter((other) => other !== name) : [...held, name]);
+      change(key ? { [key]: toggled().join() || "none" } : { index: name });
       // Dash ignores a click that repeats the last one.
       setProps(window.dash_clientside.callback_context.triggered_id, { clickData: null });
     },

@@ -22,6 +22,9 @@ from locuslens.core import LD, ColocPriors, EffectPrior, JlimOptions, Locus, Ref
 from locuslens.core.coloc import jlim_null
 from locuslens.core.coloc.jlim import jlim
 from locuslens.core.coloc.pair import Pair
+from locuslens.core.simulate.genomes import REAL
+from locuslens.core.simulate.repeats import repeat
+from locuslens.core.simulate.scenario import Scenario
 
 FIRST_SEED = 2000
 SUSIER = """
@@ -143,11 +146,29 @@ def jlim_times(seed, folder):
     return times
 
 
+def repeat_times(seed, _):
+    """The sandbox's 100 repeats, simulation included, against 10 fits by the peer."""
+    causal = tuple(np.random.default_rng(seed).choice(500, 2, replace=False).tolist())
+    scenario = Scenario(ld=REAL[seed % len(REAL)], variants=500, causal=causal, odds=(1.2, 0.85), seed=seed)
+    times = {"ours, 100 repeats": seconds(lambda: repeat(scenario, "susie"))}
+    if importlib.util.find_spec("pysusie"):
+        import pysusie
+
+        locus = scenario.disease
+        r = locus.ld.r(slice(None))
+        with warnings.catch_warnings(action="ignore"):
+            times["pysusie, 10 fits"] = seconds(
+                lambda: [pysusie.susie_rss(z=locus.z, R=r, n=locus.n) for _ in range(10)]
+            )
+    return times
+
+
 TASKS = {
     "SuSiE, 5,000 variants": (susie_times, 5),
     "Exact, 200 variants, 3 causal": (enumeration_times, 5),
     "Search, 1,000 variants": (search_times, 20),
     "JLIM, 10,000 draws": (jlim_times, 6),
+    "Repeats, 500 variants": (repeat_times, 5),
 }
 
 

@@ -16,14 +16,21 @@ from locuslens.dashboard.components.controls import attributes
 from locuslens.dashboard.components.sidebar import sidebar
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.style import FONT
-from locuslens.dashboard.pages import atlas, build, explorer, loci
+from locuslens.dashboard.pages import atlas, build, explorer, learn, loci, sandbox
 from locuslens.dashboard.pages.importing import page as importing
 from locuslens.dashboard.pages.page import Answer, Page, Visit
 from locuslens.dashboard.routes import add_routes
 from locuslens.dashboard.scene import Scene
 
-PAGES: dict[str, Page] = {"loci": loci.PAGE, "atlas": atlas.PAGE, "build": build.PAGE, "import": importing.PAGE}
-_MENU = {"loci": "Loci", "": "Explore", "atlas": "Atlas", "import": "Import"}
+PAGES: dict[str, Page] = {
+    "loci": loci.PAGE,
+    "atlas": atlas.PAGE,
+    "build": build.PAGE,
+    "learn": learn.PAGE,
+    "sandbox": sandbox.PAGE,
+    "import": importing.PAGE,
+}
+_MENU = {"loci": "Loci", "": "Explore", "atlas": "Atlas", "learn": "Learn", "import": "Import"}
 
 
 def create_app(engine: Engine) -> Dash:
@@ -106,7 +113,7 @@ def _page_callbacks(app: Dash, engine: Engine) -> None:
     def show_results(sent: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
         page = PAGES.get(sent["path"].split("/")[0])
         answer = page.results(Visit.of(engine, sent)) if page else Answer({})
-        answered = {"serial": sent["serial"], "pending": answer.pending, "go": answer.go}
+        answered = {"serial": sent["serial"], "pending": answer.pending, "go": answer.go, "toggles": answer.toggles}
         return filled(ctx.outputs_list[0], "results", answer.slots), answered
 
 

@@ -1,5 +1,6 @@
 """A view, resolved against the data: everything that a page shows, each part computed when first asked for."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -33,6 +34,7 @@ from locuslens.core.finemap.methods import usual_method
 from locuslens.core.finemap.sets import CredibleSet, closeness
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
 from locuslens.core.region import Build, Region
+from locuslens.core.simulate.scenario import PREFIX, Scenario
 from locuslens.core.sources.published import catalogue
 from locuslens.core.store.dataset import Dataset
 from locuslens.dashboard.engine import Engine
@@ -60,7 +62,10 @@ class Scene:
             return asked if asked in options else options[0]
 
         asked_for = view.locus
-        locus = choose("locus", list(datasets := engine.datasets))
+        datasets = engine.datasets
+        with suppress(Refusal):
+            datasets |= {asked_for: Scenario.parse(asked_for).dataset} if asked_for.startswith(PREFIX) else {}
+        locus = choose("locus", list(datasets))
         dataset = datasets[locus]
         trait = choose("trait", list(dataset.traits))
         priors = tuple(key for key in dict.fromkeys(view.priors) if key in {**GENE_ANNOTATIONS, **dataset.annotations})

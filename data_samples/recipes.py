@@ -66,7 +66,7 @@ RECIPES = {
         "MAPK1 / UBE2L3",
         21_850_000,
         22_350_000,
-        "Systemic lupus erythematosus",
+        "Lupus",
         {21_939_675: 6.0},
         {"UBE2L3": "ENSG00000185651", "MAPK1": "ENSG00000100030", "TOP3B": "ENSG00000100038"},
         "Too weak to tell. A long haplotype carries dozens of equally good candidates, and these 358 cell lines "

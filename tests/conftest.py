@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 
 from locuslens.core import Cache
+from locuslens.core.sources import web
 from locuslens.core.sources.web import BASES
 from locuslens.dashboard.cli import main
+from tests.mirror import Mirror, public_files
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,3 +41,29 @@ def cli(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def services(tmp_path_factory):
+    return public_files(tmp_path_factory.mktemp("services"))
+
+
+@pytest.fixture
+def mirror(services, monkeypatch, tmp_path):
+    server = Mirror(services)
+    for name, value in (
+        server.settings | {"LOCUSLENS_CACHE": str(tmp_path / "own-cache"), "NO_PROXY": "127.0.0.1"}
+    ).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(web, "FIRST_PAUSE", 0.01)
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture(scope="session")
+def installed(shared, tmp_path_factory, private_folders):
+    """A workspace with every published locus."""
+    folder = tmp_path_factory.mktemp("published")
+    assert main(["download", "--all", "--from", str(shared / "published"), "--workspace", str(folder)]) == 0
+    return folder

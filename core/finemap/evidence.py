@@ -18,6 +18,7 @@ _TAG_ERROR = 5
 # A good panel already looks up to this many times rougher than its size implies, and the other allowances cover that.
 _ORDINARY_ROUGHNESS = 6
 _CONTRASTS = 300
+_SUSPICIOUSLY_MANY = 4
 _MEDIAN_CHI_SQUARE = 0.455
 
 
@@ -65,7 +66,9 @@ def _weigh(z: Floats, ld: LD, position: Indices) -> Evidence:
     mismatch = 0.0
     if sampling and len(anchors):
         roughness = _roughness(z, ld, anchors, effects) - _ORDINARY_ROUGHNESS * sampling
-        mismatch = max(roughness, _wrong_decay(z, ld, position, anchors, effects), 0.0)
+        mismatch = max(
+            roughness, _wrong_decay(z, ld, position, anchors, effects), _patchwork(z, ld, anchors, effects), 0.0
+        )
     if mismatch:
         anchors, effects = climb(z, ld, _CAUTION * (sampling + mismatch))
     return Evidence(z, ld, mismatch, anchors, effects)
@@ -89,6 +92,22 @@ def _roughness(z: Floats, ld: LD, anchors: Indices, effects: Floats) -> float:
     scale = max(float(np.median(contrasts)) / _MEDIAN_CHI_SQUARE, 1)
     excess = np.minimum(contrasts, 16 * scale).mean() - 1 - 3 / np.sqrt(len(contrasts))
     return float(excess / (effects @ fitted[anchors]))
+
+
+def _patchwork(z: Floats, ld: LD, anchors: Indices, effects: Floats) -> float:
+    """With another ancestry's LD a fit piles up signals, which hide the roughness, and still explains the data badly.
+
+    The error is then measured around the strongest variant alone.
+    """
+    fitted = effects @ ld.r_or_zero(anchors)
+    expected = 1 + ld.sampling_error * float(effects @ fitted[anchors])
+    if len(anchors) < _SUSPICIOUSLY_MANY or ((z - fitted)[ld.known] ** 2).mean() < 1.3 * expected:
+        return 0.0
+    lead = np.array([np.abs(z).argmax()])
+    return max(
+        _roughness(z, ld, lead, z[lead]),
+        float(((z - z[lead] @ ld.r_or_zero(lead))[ld.known] ** 2).mean() - 1) / z[lead[0]] ** 2,
+    )
 
 
 def _wrong_decay(z: Floats, ld: LD, position: Indices, anchors: Indices, effects: Floats) -> float:

@@ -28,5 +28,5 @@ def shotgun(problem: Problem) -> Posterior:
 
 def finemap_scorer(problem: Problem) -> Scorer:
     if problem.effect.shape == "original" and problem.locus.n is None:
-        raise Refusal("FINEMAP's own effect-size prior needs the sample size. Give it with --n.")
+        raise Refusal("FINEMAP's own effect-size prior needs the sample size. Give it (--n).")
     return scorer_for(problem, original=Mixture.of((problem.locus.n or 1) * 0.05**2))

@@ -3,6 +3,7 @@
 With several cohorts, an effect has one causal variant but its own size in each, so their log Bayes factors add.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,11 +16,12 @@ from locuslens.core.priors.effect_size import Mixture
 
 _MAX_SWEEPS = 200
 _SETTLING = 8
+_WORTH_WATCHING = 3
 _TOLERANCE = 1e-3
 _PROXY_R2, _PROXY_BLUR = 0.8, 0.8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Effect:
     alpha: Floats
     log_bf: Floats
@@ -32,8 +34,16 @@ class _Effect:
 
 
 def susie(problem: Problem) -> Posterior:
-    regression = _SingleEffect(problem)
     effects = _from_anchors(problem)
+    converged = settle(problem, effects)
+    log_bf = np.array([_blurred(effect, problem) for effect in effects]).reshape(-1, len(problem.locus))
+    alpha = normalise(log_bf + problem.log_prior)
+    return Posterior(inclusion(alpha), alpha, log_bf, converged)
+
+
+def settle(problem: Problem, effects: list[_Effect], watch: Callable[[int, int, Floats], None] | None = None) -> bool:
+    """Refit these effects in turn, in place, and say whether they settled. `watch` sees each sweep, slot and α."""
+    regression = _SingleEffect(problem)
     converged, room = False, problem.max_causal
     for sweep in range(_MAX_SWEEPS):
         change, slot = 0.0, 0
@@ -43,6 +53,9 @@ def susie(problem: Problem) -> Posterior:
             new = regression.given(effects, old)
             if new:
                 effects.insert(slot, new)
+                if watch and new.evidence > _WORTH_WATCHING:
+                    clear = [effect for effect in effects if effect.evidence > _WORTH_WATCHING]
+                    watch(sweep, clear.index(new), np.array([effect.alpha for effect in clear]))
                 slot += 1
             elif not old:
                 break
@@ -51,10 +64,7 @@ def susie(problem: Problem) -> Posterior:
             change = max(change, _change(old, new))
         if converged := change < _TOLERANCE:
             break
-
-    log_bf = np.array([_blurred(effect, problem) for effect in effects]).reshape(-1, len(problem.locus))
-    alpha = normalise(log_bf + problem.log_prior)
-    return Posterior(inclusion(alpha), alpha, log_bf, converged)
+    return converged
 
 
 def _blurred(effect: _Effect, problem: Problem) -> Floats:

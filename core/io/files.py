@@ -23,7 +23,11 @@ TOO_LARGE = "a file may hold 5 GB"
 TABLE_RATIO, GENOTYPE_RATIO = 100, 600
 _ALWAYS_UNPACKED = 2**27
 _BUFFER = 2**20
-_DAMAGED: type[Exception] = isal_zlib.error  # type: ignore[assignment]
+_BAD_STREAM: type[Exception] = isal_zlib.error  # type: ignore[assignment]
+
+
+class Damaged(Refusal):
+    """A packed file that does not unpack."""
 
 
 @contextmanager
@@ -36,8 +40,8 @@ def reading(path: Path) -> Iterator[None]:
         raise
     except UnicodeDecodeError:
         raise Refusal(f"{path}: this is not UTF-8 text. Save it as UTF-8 text, such as 'CSV UTF-8'.") from None
-    except (gzip.BadGzipFile, zlib.error, _DAMAGED, EOFError) as error:
-        raise Refusal(f"{path}: the file is damaged or cut short ({error}).") from None
+    except (gzip.BadGzipFile, zlib.error, _BAD_STREAM, EOFError) as error:
+        raise Damaged(f"{path}: the file is damaged or cut short ({error}).") from None
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror or error}.") from None
     except pd.errors.EmptyDataError:

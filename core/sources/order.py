@@ -11,7 +11,7 @@ from typing import Self
 from locuslens.core import atlas
 from locuslens.core.findings import Refusal, look_up
 from locuslens.core.io import tabix
-from locuslens.core.io.files import reading
+from locuslens.core.io.files import Damaged, reading
 from locuslens.core.io.indexed import build_index
 from locuslens.core.io.source import Source
 from locuslens.core.jobs import stage
@@ -138,6 +138,8 @@ class Quote:
                     with workspace.new_locus(title) as (key, folder):
                         write_locus(plan, folder)
                 except Refusal as refusal:
+                    if isinstance(refusal, Damaged):  # the Catalog pins no checksum, so this is the first sign
+                        self.gwas.remote.path.unlink(missing_ok=True)
                     raise Refusal(_without_folders(str(refusal), paths)) from None
         return key
 

@@ -26,6 +26,17 @@ def figure_card(title: str, figure: Figure, about: str, class_name: str = "", ca
     return card(title, html.Div(graph, className=f"small-plot {class_name}"), *caption, about=about)
 
 
+def graph(name: str, figure: Figure) -> Component:
+    """As tall as its figure says."""
+    return dcc.Graph(
+        id={"plot": name},
+        figure=figure,
+        config={"displayModeBar": False},
+        responsive=True,
+        style={"height": figure["layout"]["height"]},
+    )
+
+
 def facts(values: Mapping[str, str]) -> Component:
     rows = [html.Tr([html.Th(name), html.Td(value)]) for name, value in values.items()]
     return html.Table(html.Tbody(rows), className="facts")

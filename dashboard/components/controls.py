@@ -10,6 +10,8 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
+from locuslens.dashboard.lessons.glossary import terms_in
+
 
 def control_id(key: str) -> dict[str, str]:
     return {"control": key}
@@ -24,7 +26,10 @@ def explain(label: str, about: str) -> Component:
     """A question mark that explains on hover, touch and keyboard focus."""
     mark = html.Button("?", className="explain", **attributes(aria_label=f"{label}: {about}"))
     events = {"hover": True, "focus": True, "touch": True}
-    tooltip: Component = dmc.Tooltip(mark, label=about, multiline=True, w=260, events=events, position="right")
+    # Nearly every explanation mentions a variant or a locus, and does not need those spelled out again.
+    terms = [term for term in terms_in(f"{label} {about}") if term.name not in ("Variant", "Locus", "Allele")][:2]
+    told = html.Div([about, *(html.P([html.B(f"{term.name}. "), term.meaning], className="defined") for term in terms)])
+    tooltip: Component = dmc.Tooltip(mark, label=told, multiline=True, w=300, events=events, position="right")
     return tooltip
 
 
@@ -53,6 +58,14 @@ def text_box(key: str, label: str, about: str, value: str, placeholder: str = ""
     whole = {"allowDecimal": False, "allowNegative": False, "thousandSeparator": ",", "hideControls": True}
     box = partial(dmc.NumberInput, **whole) if digits else dmc.TextInput
     return labelled(box(**shared, **attributes(aria_label=label)), label, about, key=key)
+
+
+def segments(key: str, label: str, about: str, options: Mapping[Any, str], value: object) -> Component:
+    data = [{"value": str(option), "label": text} for option, text in options.items()]
+    buttons = dmc.SegmentedControl(
+        id=control_id(key), data=data, value=str(value), size="xs", **attributes(aria_label=label)
+    )
+    return labelled(buttons, label, about, key=key)
 
 
 def slider(key: str, label: str, about: str, low: float, high: float, value: float, step: float = 1) -> Component:

@@ -20,13 +20,13 @@ def sidebar(scene: Scene) -> list[Component]:
     view, dataset = scene.view, scene.dataset
     traits = {key: entry.label for key, entry in dataset.traits.items()}
     others = {key: label for key, label in traits.items() if key != view.trait} | {NO_TRAIT: "Nothing"}
-    loci = {key: found.title for key, found in scene.engine.datasets.items()}
+    loci = {key: found.title for key, found in scene.engine.datasets.items()} | {view.locus: dataset.title}
     data = [
         select("locus", "Locus", "The stretch of genome to explore.", loci, view.locus),
         select("trait", "Trait", "The disease or molecular trait to fine-map.", traits, view.trait),
         select("compare", "Compare with", "A second trait, tested for a shared causal variant.", others, view.compare),
     ]
-    if dataset.traits[view.trait].load().build is None:
+    if dataset.traits[view.trait].load().build is None and scene.whole.region.chromosome:
         about = "The files do not name their genome build. Genes and gene priors need it."
         data.append(select("build", "Genome build", about, {build: build for build in BUILDS}, view.build))
     # They move the headline on every tab, so they stay in sight once changed.

@@ -10,10 +10,10 @@ _CODING, _OTHER = "#e69f00", "#56b4e9"
 
 def resolved_loci(diseases: pd.DataFrame, theme: Theme) -> Figure:
     steps = {
-        "gwas_loci": ("Found by GWAS", theme.grid),
+        "gwas_loci": ("Found", theme.grid),
         "mapped_loci": ("Fine-mapped", theme.faint),
-        "five_variants": ("Five variants or fewer", _OTHER),
-        "one_variant": ("One variant", "#0072b2"),
+        "five_variants": ("To ≤ 5 variants", _OTHER),
+        "one_variant": ("To 1", "#0072b2"),
     }
     bars = [
         _bars(name, diseases["name"].tolist(), diseases[column], colour) for column, (name, colour) in steps.items()
@@ -45,8 +45,8 @@ def _chart(bars: list[Trace], mode: str, title: str, theme: Theme) -> Figure:
         showlegend=True,
         legend={
             "orientation": "h",
-            "xref": "container",
-            "x": 0,
+            "xanchor": "right",
+            "x": 1,
             "y": 1,
             "yanchor": "bottom",
             "traceorder": "normal",

@@ -23,6 +23,8 @@ def mark_neighbourhood(panel: Panel, locus: Locus, rows: Indices, test: Jlim, th
     ring = {"symbol": "circle-open", "size": 14, "color": theme.text, "line": {"width": 1}}
     x, y = locus.position[rows], locus.column("log10p")[rows].round(4)
     named = {"name": "JLIM's block", "showlegend": legend, "hoverinfo": "skip"}
+    for trace in panel.traces:  # the legend has no room for both, and the index variant is labelled where it lies
+        trace["showlegend"] &= trace["name"] != "index"
     panel.traces.append({"mode": "markers", "x": x, "y": y, "marker": ring} | named)
     low, high = panel.y_axis["range"]
     window = {"type": "rect", "x0": test.window.start, "x1": test.window.end, "y0": low, "y1": high}

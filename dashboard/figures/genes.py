@@ -85,7 +85,7 @@ def blocks(intervals: Indices, y: Floats | Indices, half_height: float, colour: 
     """Filled boxes, none thinner than a pixel."""
     seen = (intervals[:, 1] >= frame.region.start) & (intervals[:, 0] <= frame.region.end)
     start, low, high = intervals[seen, 0], y[seen] - half_height, y[seen] + half_height
-    end = np.maximum(intervals[seen, 1], start + round(frame.bases_per_pixel))
+    end = np.maximum(intervals[seen, 1], start + max(frame.bases_per_pixel, 0.8))
     outline = _paths([start, end, end, start], [low, low, high, high])
     return outline | {"fill": "toself", "fillcolor": colour, "line": {"width": 0}}
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from locuslens.core.arrays import Indices
+from locuslens.core.locus import Locus
 from locuslens.core.region import Region
-from locuslens.dashboard.figures.style import Figure, Screen, Trace, axis, base_layout
+from locuslens.dashboard.figures.style import Figure, Screen, Trace, axis, base_layout, note
 
 MARGIN = {"l": 62, "r": 22, "t": 34, "b": 44}
 _GAP = 16
@@ -51,6 +52,35 @@ class Frame:
         return "left" if 2 * position < self.region.start + self.region.end else "right"
 
 
+def around(region: Region) -> Region:
+    pad = max((region.end - region.start) // 80, 1)
+    return Region(region.chromosome, region.start - pad, region.end + pad)
+
+
+def true_marks(locus: Locus, panel: Panel, frame: Frame, *, below: bool = True) -> list[dict[str, Any]]:
+    """Labels a simulation's causal variants beside this panel, and gives lines for `stack` to draw through them."""
+    theme = frame.screen.theme
+    causal = [
+        x
+        for name in locus.trait.causal
+        if name in locus.ids and frame.shows(x := int(locus.position[locus.ids.index(name)]))
+    ]
+    panel.notes += [
+        note(
+            "★ true",
+            x,
+            int(not below),
+            theme.text,
+            yref=" domain",
+            yanchor="top" if below else "bottom",
+            bgcolor=theme.paper,
+        )
+        for x in causal
+    ]
+    line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    return [line | {"x0": x, "x1": x, "line": {"color": theme.faint, "width": 1}} for x in causal]
+
+
 def stack(panels: list[Panel], frame: Frame, marks: list[dict[str, Any]]) -> Figure:
     """`marks` are shapes that run through every panel."""
     theme, region = frame.screen.theme, frame.region
@@ -77,13 +107,24 @@ def stack(panels: list[Panel], frame: Frame, marks: list[dict[str, Any]]) -> Fig
         bottom = top - (panel.pixels or flexible * panel.share / shares)
         domain = [max(bottom / total, 0), top / total]
         layout[name.replace("y", "yaxis")] = panel.y_axis | {"domain": domain, "fixedrange": True, "anchor": "x"}
+        own_legend = {"legend": "legend2"} if number > 1 else {}
+        if number == 2:
+            layout["legend2"] = layout["legend"] | {
+                "x": 1,
+                "xanchor": "right",
+                "y": (top + 8) / total,
+                "yanchor": "top",
+                "bgcolor": "rgba(0,0,0,0)",
+            }
         for trace in panel.traces:
             fast = points > _MOST_SVG_POINTS and trace["mode"] == "markers"
-            data.append({"type": "scattergl" if fast else "scatter", "showlegend": False, "yaxis": name} | trace)
+            data.append(
+                {"type": "scattergl" if fast else "scatter", "showlegend": False, "yaxis": name} | own_legend | trace
+            )
         layout["shapes"] += [{"layer": "below"} | shape | {"yref": name} for shape in panel.shapes]
         layout["annotations"] += [item | {"yref": name + item.get("yref", "")} for item in panel.notes]
         top = bottom - _GAP
-    title = f"Position on chromosome {region.chromosome} (Mb)" if region.chromosome else "Row in the file"
+    title = f"Position on chromosome {region.chromosome} (Mb)" if region.chromosome else "Variant number"
     layout["xaxis"] = axis(theme, title, range=[region.start, region.end], anchor=name, showgrid=False, showline=True)
     layout["xaxis"] |= {"ticks": "outside", "tickcolor": theme.faint} | (
         _megabase_ticks(frame) if region.chromosome else {}

@@ -44,6 +44,8 @@ class Answer:
     """Whether work is under way, so that the page should ask again."""
     go: str | None = None
     """An address to move on to."""
+    toggles: tuple[str, list[str]] | None = None
+    """A list in the URL, and what it holds now. A click on a variant then adds it or takes it out."""
 
 
 @dataclass(frozen=True)

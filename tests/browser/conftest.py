@@ -89,19 +89,19 @@ class Visitor:
     def text(self, selector):
         return self.page.locator(selector).all_inner_texts()
 
-    def plot(self, expression):
-        return self.page.evaluate(f"(plot => {expression})(document.querySelector('#plot-card .js-plotly-plot'))")
+    def plot(self, expression, card="#plot-card"):
+        return self.page.evaluate(f"(plot => {expression})(document.querySelector('{card} .js-plotly-plot'))")
 
-    def pixel(self, x, y):
+    def pixel(self, x, y, card="#plot-card"):
         """Where a point of the top panel is on the screen."""
-        box = self.page.locator("#plot-card .js-plotly-plot").bounding_box()
+        box = self.page.locator(f"{card} .js-plotly-plot").bounding_box()
         axes = f"[['xaxis', {x}], ['yaxis', {y}]]"
-        left, top = self.plot(f"{axes}.map(([a, v]) => plot._fullLayout[a]._offset + plot._fullLayout[a].l2p(v))")
+        left, top = self.plot(f"{axes}.map(([a, v]) => plot._fullLayout[a]._offset + plot._fullLayout[a].l2p(v))", card)
         return box["x"] + left, box["y"] + top
 
 
 @pytest.fixture
-def visitor(browser):
+def visitor(browser, serve):  # after `serve`, so that the page closes before its server does
     """Fails the test on any console error, failed response or request that leaves this machine."""
     context = browser.new_context(viewport={"width": 1366, "height": 768})
     context.set_default_timeout(20_000)

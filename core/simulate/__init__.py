@@ -1,0 +1,1 @@
+"""Loci with a known answer, for lessons and the sandbox."""

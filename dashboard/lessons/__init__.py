@@ -1,0 +1,1 @@
+"""The lessons: their text in Markdown, and a function each that works it out with the real engine."""

@@ -150,11 +150,11 @@ def repeat_times(seed, _):
     """The sandbox's 100 repeats, simulation included, against 10 fits by the peer."""
     causal = tuple(np.random.default_rng(seed).choice(500, 2, replace=False).tolist())
     scenario = Scenario(ld=REAL[seed % len(REAL)], variants=500, causal=causal, odds=(1.2, 0.85), seed=seed)
+    locus = scenario.disease  # both sides start from finished LD
     times = {"ours, 100 repeats": seconds(lambda: repeat(scenario, "susie"))}
     if importlib.util.find_spec("pysusie"):
         import pysusie
 
-        locus = scenario.disease
         r = locus.ld.r(slice(None))
         with warnings.catch_warnings(action="ignore"):
             times["pysusie, 10 fits"] = seconds(

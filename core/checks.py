@@ -97,7 +97,7 @@ def _check(locus: Locus) -> Locus:
         return _set_aside(locus, doubtful, findings, cohorts=cohorts, ld_problem=problem)
     if locus.ld is None or not locus.has_ld.any() or locus.ld_problem:
         return locus
-    open_to_doubt = ~locus.variants["id"].isin(locus.trusted).to_numpy()
+    open_to_doubt = np.ones(len(locus), bool) if not locus.trusted else ~np.isin(locus.ids, list(locus.trusted))
     thin = _under_sampled(locus) & open_to_doubt & locus.has_ld
     flipped, findings = np.zeros(len(locus), dtype=bool), []
     if locus.trait.signed:

@@ -36,7 +36,7 @@ def repeat(scenario: Scenario, method: str, times: int = 100) -> Record:
     for number in range(times):
         progress(f"Repeating {method}", number / times)
         locus = scenario.model_copy(update={"seed": scenario.seed + number}).draw_disease()
-        fit, is_causal = finemap(locus, method), locus.variants["id"].isin(locus.trait.causal).to_numpy()
+        fit, is_causal = finemap(locus, method), np.isin(locus.ids, locus.trait.causal)
         holds += [is_causal[one.variants].any() for one in fit.credible_sets]
         sizes += map(len, fit.credible_sets)
         found += [any(variant in one.variants for one in fit.credible_sets) for variant in np.flatnonzero(is_causal)]

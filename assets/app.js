@@ -13,7 +13,7 @@
   const OF_VARIANTS = ["index", "given", "flip", "drop", "keep", "lead"];
   // What no longer applies once one of these has changed.
   const STALE = {
-    locus: ["trait", "compare", "build", "zoom", "window", "find", "page", "truth", "priors", ...OF_VARIANTS],
+    locus: ["trait", "compare", "build", "zoom", "window", "find", "page", "truth", "priors", "pin", "meeting", "slide", ...OF_VARIANTS],
     trait: ["page", ...OF_VARIANTS],
     window: ["zoom", "page"],
     find: ["page"],
@@ -28,16 +28,22 @@
   let polls = 0;
   let typedAt = 0;
   let toggles;
+  let shownPath;
+  // Each gives whether the page may be redrawn.
+  const beforeLeaving = [];
+  const mayLeave = async () => (await Promise.all(beforeLeaving.map((ready) => ready()))).every(Boolean);
   let controlStates = {};
 
   function situation() {
     const room = document.getElementById("plot-card") ?? document.querySelector("[data-room]") ?? document.body;
-    const top = document.querySelector("header").offsetHeight + (document.getElementById("summary")?.offsetHeight ?? 0);
+    const above = parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--header"));
+    const top = above + (document.getElementById("summary")?.getBoundingClientRect().height ?? 0);
     const height = Math.min(Math.max(innerHeight - top - 28, 420), 900);
     return { path: path(), query: location.search, width: room.clientWidth, height, dark: isDark(), serial };
   }
 
   function request(state) {
+    document.documentElement.classList.toggle("presenting", !path() && params().has("slide"));
     serial += 1;
     if (state !== "filling") polls = 0;
     document.body.dataset.busy = state === "filling" ? state : "true";
@@ -45,7 +51,10 @@
     setProps(`${page()}-request`, { data: situation() });
   }
 
-  function open() {
+  async function open() {
+    document.body.dataset.busy = "true";
+    // Text that could not be saved must stay on the screen.
+    if (!(await mayLeave())) return request();
     setProps(`${page()}-opened`, { data: situation() });
     for (const key of BOXES) {
       const box = control(key);
@@ -69,8 +78,38 @@
     changed.some((key) => REOPENS.includes(key.split(".")[0]) || (!fromControl && control(key))) ? open() : request();
   }
 
-  function notify(text) {
-    document.getElementById("notice").textContent = text;
+  function notify(text, tone = "") {
+    Object.assign(document.getElementById("notice"), { textContent: text, className: tone });
+  }
+
+  function when(selector, then) {
+    document.querySelector(selector) ? then() : setTimeout(when, 10, selector, then);
+  }
+
+  // Shows what the address asks for, without loading the page again.
+  function show() {
+    if (shownPath === path()) return open();
+    shownPath = path();
+    document.body.dataset.busy = "true";
+    const section = path().split("/")[0].replace("sandbox", "learn").replace("build", "loci");
+    for (const link of document.querySelectorAll("nav [data-path]")) link.ariaCurrent = link.dataset.path === section ? "page" : null;
+    if (path() && document.fullscreenElement) document.exitFullscreen();
+    setProps("path", { data: path() });
+    when(path() ? "main.page" : "#explorer", () => {
+      open();
+      const sought = document.getElementById(location.hash.slice(1));
+      sought?.classList.add("sought");
+      sought?.scrollIntoView();
+    });
+  }
+
+  async function go(source) {
+    if ("fullscreen" in source.dataset) document.documentElement.requestFullscreen?.().catch(() => {});
+    if (!(await mayLeave())) return;
+    history.pushState(null, "", source.dataset.go);
+    notify("");
+    scrollTo(0, 0);
+    show();
   }
 
   // Asks the server to do something, with the page's choices in the query. Throws what went wrong.
@@ -81,28 +120,39 @@
     return response.json();
   }
 
-  function confirmed(question, verb) {
+  // Gives the key of the chosen answer, or "" after Escape. The safe answer has the focus, in case keys are still coming.
+  function ask(question, answers, safe, shown = []) {
     const form = element("form", { method: "dialog" });
-    form.append(element("p", { textContent: question }));
-    form.append(element("button", { textContent: "Keep", className: "action" }));
-    form.append(element("button", { textContent: `Yes, ${verb.toLowerCase()}`, value: "yes", className: "action primary" }));
+    form.append(element("p", { textContent: question }), ...shown);
+    for (const [value, textContent] of Object.entries(answers)) {
+      const isLast = value === Object.keys(answers).at(-1);
+      form.append(element("button", { textContent, value, autofocus: value === safe, className: isLast ? "action primary" : "action" }));
+    }
     const dialog = document.body.appendChild(element("dialog"));
     dialog.append(form);
     dialog.showModal();
-    return new Promise((answer) => (dialog.onclose = () => (answer(dialog.returnValue === "yes"), dialog.remove())));
+    return new Promise((answer) => (dialog.onclose = () => (answer(dialog.returnValue), dialog.remove())));
   }
 
   async function act(source, typed = []) {
     const { post: name, fields, confirm: question } = source.dataset;
-    if (question && !(await confirmed(question, source.textContent))) return;
+    if (question && (await ask(question, { no: "Keep", yes: `Yes, ${source.textContent.toLowerCase()}` }, "no")) !== "yes") return;
+    if ("sending" in source.dataset) return;
+    source.dataset.sending = "";
     notify("");
     document.body.dataset.busy = "true";
     await new Promise((done) => setTimeout(done, Math.max(typedAt + TYPING - Date.now(), 0)));
+    const dialog = source.closest("dialog");
     try {
-      const { go } = await post(name, new URLSearchParams([...Object.entries(JSON.parse(fields)), ...typed]));
+      const { go, said } = await post(name, new URLSearchParams([...Object.entries(JSON.parse(fields)), ...typed]));
       if (go) return location.assign(go);
+      if (said) notify(said, "calm");
+      if (dialog) dialog.close(), source.reset();
     } catch (error) {
       notify(error.message);
+      if (dialog) return request(); // which leaves what was typed in it
+    } finally {
+      delete source.dataset.sending;
     }
     open();
   }
@@ -112,12 +162,19 @@
   }
 
   document.addEventListener("click", ({ target }) => {
+    if (!target.closest(".menu summary")) document.querySelector(".menu[open]")?.removeAttribute("open");
     const pressed = target.closest("[data-view]") ?? target.closest(".variants tbody tr")?.querySelector("[data-view]");
     if (pressed) {
       change(JSON.parse(pressed.dataset.view));
       document.getElementById(pressed.dataset.reveal)?.scrollIntoView({ behavior: "smooth" });
     } else if (target.closest("button[data-post]")) {
       act(target.closest("button[data-post]"));
+    } else if (target.dataset.go) {
+      go(target);
+    } else if (target.dataset.opens) {
+      document.getElementById(target.dataset.opens).showModal();
+    } else if ("closes" in target.dataset) {
+      target.closest("dialog").close();
     } else if (target.id === "notice") {
       notify("");
     } else if (target.id === "theme") {
@@ -125,6 +182,8 @@
       change({ theme });
       localStorage.theme = theme;
     } else if (target.id === "copy-link") {
+      // Browsers offer no clipboard to a page that came over plain HTTP from another machine.
+      if (!navigator.clipboard) return notify("Copy the address from the browser's bar: it holds the whole view.", "calm");
       navigator.clipboard.writeText(location.href).then(() => {
         setProps("copy-link", { children: "Copied" });
         setTimeout(() => setProps("copy-link", { children: "Copy link" }), 1500);
@@ -139,7 +198,7 @@
     act(event.target, new FormData(event.target));
   });
 
-  window.locuslens = { open, post, notify, element };
+  window.locuslens = { open, post, notify, element, ask, beforeLeaving };
   window.dash_clientside = window.dash_clientside ?? {};
   window.dash_clientside.locuslens = {
     start() {
@@ -148,20 +207,11 @@
         clearTimeout(resizing);
         resizing = setTimeout(request, 200);
       });
-      addEventListener("popstate", open);
+      addEventListener("popstate", show);
       systemDark.addEventListener("change", request);
-      const when = (selector, then) => (document.querySelector(selector) ? then() : setTimeout(when, 10, selector, then));
       when("header nav", () => {
-        const section = path().split("/")[0].replace("sandbox", "learn").replace("build", "loci");
-        document.querySelector(`nav [data-path="${CSS.escape(section)}"]`)?.setAttribute("aria-current", "page");
         setProps("provider", { forceColorScheme: isDark() ? "dark" : "light" });
-        setProps("path", { data: path() });
-        when("main", () => {
-          open();
-          const sought = document.getElementById(location.hash.slice(1));
-          sought?.classList.add("sought");
-          sought?.scrollIntoView();
-        });
+        show();
       });
     },
     answered() {

@@ -6,7 +6,7 @@ from locuslens.core.cohorts import combine, heterogeneity
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
 from locuslens.core.coloc.pair import ColocPriors, JlimOptions
 from locuslens.core.findings import Finding, Refusal
-from locuslens.core.finemap.conditioning import condition
+from locuslens.core.finemap.conditioning import condition, narrowed
 from locuslens.core.finemap.fit import Fit, finemap
 from locuslens.core.finemap.trust import assess
 from locuslens.core.io.load import load_locus
@@ -15,6 +15,8 @@ from locuslens.core.ld import LD
 from locuslens.core.locus import Locus
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, prior_weights
 from locuslens.core.priors.effect_size import EffectPrior
+from locuslens.core.region import Region
+from locuslens.core.store.library import open_dataset
 
 __all__ = [
     "GENE_ANNOTATIONS",
@@ -28,6 +30,7 @@ __all__ = [
     "JlimOptions",
     "Locus",
     "Refusal",
+    "Region",
     "assess",
     "colocalize",
     "combine",
@@ -36,6 +39,8 @@ __all__ = [
     "finemap",
     "heterogeneity",
     "load_locus",
+    "narrowed",
+    "open_dataset",
     "prior_weights",
     "read_bed",
     "read_weights",

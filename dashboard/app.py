@@ -11,12 +11,14 @@ from dash import ALL, ClientsideFunction, Dash, Input, Output, ctx, dcc, html, n
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
+from locuslens.dashboard.access import Access, guard
 from locuslens.dashboard.components.cards import worded
 from locuslens.dashboard.components.controls import attributes
+from locuslens.dashboard.components.meeting import add_form, stage
 from locuslens.dashboard.components.sidebar import sidebar
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.style import FONT
-from locuslens.dashboard.pages import atlas, build, explorer, learn, loci, sandbox
+from locuslens.dashboard.pages import atlas, build, explorer, learn, loci, meeting, sandbox
 from locuslens.dashboard.pages.importing import page as importing
 from locuslens.dashboard.pages.page import Answer, Page, Visit
 from locuslens.dashboard.routes import add_routes
@@ -28,9 +30,10 @@ PAGES: dict[str, Page] = {
     "build": build.PAGE,
     "learn": learn.PAGE,
     "sandbox": sandbox.PAGE,
+    "meeting": meeting.PAGE,
     "import": importing.PAGE,
 }
-_MENU = {"loci": "Loci", "": "Explore", "atlas": "Atlas", "learn": "Learn", "import": "Import"}
+_MENU = {"loci": "Loci", "": "Explore", "atlas": "Atlas", "learn": "Learn", "meeting": "Meeting", "import": "Import"}
 
 
 def create_app(engine: Engine) -> Dash:
@@ -39,12 +42,16 @@ def create_app(engine: Engine) -> Dash:
         title="LocusLens",
         update_title="",
         assets_folder=str(files("locuslens.assets") / "app.css").removesuffix("app.css"),
+        assets_ignore=r"^report\.",
+        requests_pathname_prefix=engine.access.prefix,
+        routes_pathname_prefix="/",
         suppress_callback_exceptions=True,
         on_error=_show_failure,
     )
     head = f'<base href="{app.get_relative_path("/")}"><link rel="icon" href="assets/logo.svg">'
     app.index_string = app.index_string.replace("{%favicon%}", head).replace("<html>", '<html lang="en">')
-    app.layout = _shell()
+    app.layout = _shell(engine.access)
+    guard(app.server, engine.access)
     add_routes(app.server, engine, PAGES)
 
     @app.callback(Output("page", "children"), Input("path", "data"), prevent_initial_call=True)
@@ -70,9 +77,16 @@ def create_app(engine: Engine) -> Dash:
 
 
 def _explorer_callbacks(app: Dash, engine: Engine) -> None:
-    @app.callback(Output("sidebar", "children"), Input("explorer-opened", "data"), prevent_initial_call=True)
-    def show_controls(sent: dict[str, Any]) -> list[Component]:
-        return sidebar(Scene.open(sent["query"], engine))
+    @app.callback(
+        Output("sidebar", "children"),
+        Output("stage", "children"),
+        Output("add-to-meeting", "children"),
+        Input("explorer-opened", "data"),
+        prevent_initial_call=True,
+    )
+    def show_controls(sent: dict[str, Any]) -> tuple[Any, ...]:
+        scene = Scene.open(sent["query"], engine)
+        return sidebar(scene), stage(scene), add_form(scene)
 
     @app.callback(
         Output("summary", "children"),
@@ -88,9 +102,9 @@ def _explorer_callbacks(app: Dash, engine: Engine) -> None:
     )
     def show_results(sent: dict[str, Any]) -> tuple[Any, ...]:
         scene = Scene.open(sent["query"], engine)
-        summary, content = explorer.render(scene, Visit.of(engine, sent).screen)
+        summary, content = explorer.summary(scene), explorer.render(scene, Visit.of(engine, sent).screen)
         table = content.table or no_update
-        export = f"variants.tsv?{scene.view.query}"
+        export = f"variants.tsv?{scene.view.saved_query}"
         answered = {"serial": sent["serial"], "pending": content.pending, "controls": explorer.control_states(scene)}
         return summary, content.plot, content.side, content.below, table, not content.table, export, answered
 
@@ -124,7 +138,7 @@ def _show_failure(error: Exception) -> None:
     set_props({"answered": "failure"}, {"data": {"failure": worded(error), "at": time.time()}})
 
 
-def _shell() -> Component:
+def _shell(access: Access) -> Component:
     menu = html.Nav([html.A(title, href=path or "./", **attributes(data_path=path)) for path, title in _MENU.items()])
     search = dmc.TextInput(
         name="q", placeholder="Gene, rsID or chr:pos", size="xs", **attributes(aria_label="Search loci")
@@ -142,6 +156,7 @@ def _shell() -> Component:
     )
     stores = [dcc.Store(id=name) for name in ("path", "page-request", "page-opened")]
     stores += [dcc.Store(id={"answered": name}) for name in ("page", "failure")]
-    page = html.Div([header, html.Div(id="notice", role="alert"), html.Div(id="page"), *stores], id="shell")
+    limits = attributes(data_read_only="") if access.read_only else {}
+    page = html.Div([header, html.Div(id="notice", role="alert"), html.Div(id="page"), *stores], id="shell", **limits)
     provider: Component = dmc.MantineProvider(page, id="provider", theme={"fontFamily": FONT, "defaultRadius": "md"})
     return provider

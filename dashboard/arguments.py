@@ -36,6 +36,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "--track", action="append", default=[], type=Path, metavar="BED", help="a prior track; may repeat"
     )
     serve.add_argument("--port", type=int, default=8050, help="default 8050; 0 takes any free port")
+    serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in, with a token")
+    serve.add_argument("--url", default="", help="the address that visitors use, behind a proxy; also needs the token")
+    serve.add_argument("--read-only", action="store_true", help="visitors can explore and export, and change nothing")
     serve.add_argument("--recombination", type=Path, metavar="MAP", help="a genetic map, to draw under the plots")
     _workspace_option(serve)
     serve.add_argument("--no-browser", action="store_true")
@@ -95,6 +98,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _locus_options(coloc)
     _trait_options(coloc, "1", "the first trait")
     _trait_options(coloc, "2", "the second trait")
+
+    report = commands.add_parser("report", help="write a meeting or a locus as one HTML file")
+    report.add_argument("name", help="of the meeting or the locus")
+    report.add_argument("--out", type=Path, required=True, metavar="FILE.html")
+    _workspace_option(report)
 
     download = commands.add_parser("download", help="install published autoimmune loci; with no names, list them")
     download.add_argument("names", nargs="*", metavar="NAME")

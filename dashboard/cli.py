@@ -35,13 +35,13 @@ from locuslens.core.arrays import Floats
 from locuslens.core.findings import count
 from locuslens.core.finemap.methods import usual_method
 from locuslens.core.finemap.trust import Trust
-from locuslens.core.io.export import as_gwas_ssf, fit_table, tsv
+from locuslens.core.io.export import as_gwas_ssf, coloc_records, fit_table, tsv
 from locuslens.core.io.indexed import build_index
 from locuslens.core.io.source import Source
 from locuslens.core.io.sumstats import read_cohort_names, read_sumstats
 from locuslens.core.io.tracks import read_genetic_map, read_pips, read_tracks, read_weights
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, Track, prior_weights
-from locuslens.core.store.dataset import Dataset, TraitEntry, samples
+from locuslens.core.store.dataset import GIVEN_FILES, Dataset, TraitEntry, samples, with_companions
 from locuslens.core.store.workspace import Workspace, scratch_folder
 from locuslens.dashboard.arguments import number, parse
 from locuslens.dashboard.downloads import run_build, run_download
@@ -129,7 +129,7 @@ def run_coloc(arguments: argparse.Namespace) -> None:
             effect=EffectPrior(arguments.effect_prior, arguments.effect_sd),
             infer=cache.infer,
         )
-    rows = [{"method": method} | result.record() for method in coloc.methods for result in coloc.of(method)]
+    rows = coloc_records(coloc)
     verdict = coloc.verdict
     skipped = [
         Finding("method_skipped", "note", str(why)) for method in coloc.methods if (why := coloc.obstacle(method))
@@ -150,14 +150,26 @@ def run_serve(arguments: argparse.Namespace) -> None:
     workspace.sweep()
     _report(workspace.problems())
     if arguments.file:
-        datasets = {"your-files": _own_dataset(arguments)} | datasets
+        datasets = {GIVEN_FILES: _own_dataset(arguments)} | datasets
     elif arguments.ld or arguments.compare or arguments.track or arguments.weights:
         raise Refusal("--ld, --compare, --track and --weights go with a file of summary statistics. Name one first.")
 
-    from locuslens.dashboard.server import serve  # Dash takes a second to import, and only this command needs it
+    # Dash takes a second to import, and only this command and the next need it.
+    from locuslens.dashboard.access import Access
+    from locuslens.dashboard.engine import Engine
+    from locuslens.dashboard.server import serve
+
+    access = Access.of(arguments.host, arguments.url, read_only=arguments.read_only)
+    with Cache() as cache:
+        serve(Engine(datasets, cache, workspace, access), port=arguments.port, open_browser=not arguments.no_browser)
+
+
+def run_report(arguments: argparse.Namespace) -> None:
+    from locuslens.dashboard.engine import Engine
+    from locuslens.dashboard.report.command import write_report
 
     with Cache() as cache:
-        serve(datasets, cache, workspace, port=arguments.port, open_browser=not arguments.no_browser)
+        write_report(arguments.name, arguments.out, Engine(samples(), cache, Workspace(arguments.workspace)))
 
 
 COMMANDS = {
@@ -166,6 +178,7 @@ COMMANDS = {
     "finemap": run_finemap,
     "coloc": run_coloc,
     "serve": run_serve,
+    "report": run_report,
     "download": run_download,
     "build": run_build,
 }
@@ -212,7 +225,10 @@ def _own_dataset(arguments: argparse.Namespace) -> Dataset:
     annotations: list[Annotation] = [track for path in arguments.track for track in _tracks(arguments, path)]
     annotations += [read_weights(arguments.weights)] if arguments.weights else []
     pips = read_pips(arguments.pips, loci[0]) if arguments.pips else None
+    named = [*vars(arguments).values(), *arguments.compare, *arguments.track]
+    named += [Path(part) for cohort in arguments.cohort for part in cohort]
     return Dataset(
+        files=lambda: with_companions(path for path in named if isinstance(path, Path)),
         title="Your files",
         traits={f"trait{k}": TraitEntry.of(locus, pips if k == 1 else None) for k, locus in enumerate(loci, 1)},
         annotations={f"file{k}": annotation for k, annotation in enumerate(annotations, 1)},

@@ -2,20 +2,31 @@
 
 import threading
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from locuslens.core import Cache
+from locuslens.core import Cache, Refusal
 from locuslens.core.background import Background
 from locuslens.core.jobs import Job
+from locuslens.core.simulate.scenario import PREFIX, Scenario
 from locuslens.core.store.dataset import Dataset
 from locuslens.core.store.drafts import Draft
+from locuslens.core.store.meetings import Meetings
 from locuslens.core.store.workspace import Workspace
+from locuslens.dashboard.access import Access
 
 
 class Engine:
-    def __init__(self, datasets: Mapping[str, Dataset], cache: Cache, workspace: Workspace | None = None) -> None:
+    def __init__(
+        self,
+        datasets: Mapping[str, Dataset],
+        cache: Cache,
+        workspace: Workspace | None = None,
+        access: Access | None = None,
+    ) -> None:
         self._fixed, self.workspace = datasets, workspace or Workspace()
+        self.meetings, self.access = Meetings(self.workspace), access or Access()
         self.cache, self.background = cache, Background()
         self.draft = lru_cache(maxsize=256)(Draft)
         self.jobs: dict[Hashable, Job[Any]] = {}
@@ -34,3 +45,15 @@ class Engine:
     @property
     def datasets(self) -> dict[str, Dataset]:
         return {**self._fixed, **self.workspace.datasets()}
+
+    def dataset(self, key: str) -> Dataset | None:
+        """Also a simulation, whose key holds its settings."""
+        with suppress(Refusal):
+            return Scenario.parse(key).dataset if key.startswith(PREFIX) else self.datasets.get(key)
+        return None
+
+    def has(self, key: str) -> bool:
+        return self.dataset(key) is not None
+
+    def is_simulated(self, key: str) -> bool:
+        return bool((found := self.dataset(key)) and found.is_simulated)

@@ -1,9 +1,9 @@
 """A view, resolved against the data: everything that a page shows, each part computed when first asked for."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 
@@ -30,13 +30,13 @@ from locuslens.core.coloc.pair import overlap
 from locuslens.core.findings import some
 from locuslens.core.finemap.conditioning import narrowed
 from locuslens.core.finemap.fit import Infer
-from locuslens.core.finemap.methods import usual_method
+from locuslens.core.finemap.methods import METHODS, usual_method
 from locuslens.core.finemap.sets import CredibleSet, closeness
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
+from locuslens.core.priors.effect_size import SHAPES
 from locuslens.core.region import Build, Region
-from locuslens.core.simulate.scenario import PREFIX, Scenario
 from locuslens.core.sources.published import catalogue
-from locuslens.core.store.dataset import Dataset
+from locuslens.core.store.dataset import GIVEN_FILES, Dataset
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.view import NO_TRAIT, View
 
@@ -63,8 +63,7 @@ class Scene:
 
         asked_for = view.locus
         datasets = engine.datasets
-        with suppress(Refusal):
-            datasets |= {asked_for: Scenario.parse(asked_for).dataset} if asked_for.startswith(PREFIX) else {}
+        datasets |= {asked_for: found} if (found := engine.dataset(asked_for)) else {}
         locus = choose("locus", list(datasets))
         dataset = datasets[locus]
         trait = choose("trait", list(dataset.traits))
@@ -83,6 +82,11 @@ class Scene:
         if asked_for in catalogue() and asked_for != locus:
             message = f"This link is to {asked_for}, which has not been downloaded here. The Loci page gets it."
         return replace(scene, link_findings=(Finding("stale_link", "warning", message),)) if ignored else scene
+
+    def check_lasting(self) -> None:
+        """Refuses a view that could not be opened again as it is now."""
+        if self.view.locus == GIVEN_FILES:
+            raise Refusal("Files named on the command line are not kept. Add them on the Import page first.")
 
     def _has_its_variants(self) -> bool:
         try:
@@ -213,6 +217,53 @@ class Scene:
     @cached_property
     def signals(self) -> dict[int, CredibleSet]:
         return self.numbered(self.fit)
+
+    @property
+    def headline(self) -> str:
+        try:
+            headline = self.fit.headline
+        except Refusal:
+            return f"{METHODS[self.method].label} cannot run with these settings."
+        try:
+            return f"{headline} {self.coloc.verdict.summary}" if self.coloc else headline
+        except Refusal:
+            return f"{headline} The second trait cannot be compared."
+
+    @cached_property
+    def pinned(self) -> "Scene | None":
+        return (
+            Scene.open(f"{self.view.pin}&{urlencode({'locus': self.view.locus})}", self.engine)
+            if self.view.pin
+            else None
+        )
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """All that bears on the numbers, in words."""
+        view, traits = self.view, self.dataset.traits
+        priors = [prior.label + f" ×{fold:g}" * prior.adjustable for prior, fold in self.folds.items()]
+        lists = {
+            "Conditioned on": view.given,
+            "Flipped by hand": view.flip,
+            "Dropped by hand": view.drop,
+            "Kept as given": view.keep,
+        }
+        return {
+            "Locus": self.dataset.title,
+            "Trait": traits[view.trait].label,
+            "Compared with": traits[view.compare].label if view.compare in traits else "nothing",
+            "Build": self.whole.build or "unknown",
+            "Method": METHODS[self.method].label,
+            "Max causal variants": str(view.max_causal),
+            "Coverage": f"{view.coverage}%",
+            "Window": f"±{view.window} kb" if view.window else "whole locus",
+            "Priors": ", ".join(priors) or "flat",
+            "Effect-size prior": SHAPES[view.effect] + (f", SD {self.effect.sd:g}" if self.effect.sd else ""),
+            **{name: f"{getattr(view, name):g}" for name in ("p1", "p2", "p12")},
+            "JLIM resolution": f"{view.resolution:g}",
+            "JLIM lead": view.lead or "strongest",
+            **{name: ", ".join(ids) or "none" for name, ids in lists.items()},
+        }
 
     def finemap(
         self, locus: Locus, method: str = "", limit: int = 0, infer: Infer | None = None, *, flat: bool = False

@@ -56,6 +56,11 @@ class View(BaseModel):
     find: str = ""
     page: int = Field(1, ge=1)
     theme: Literal["light", "dark"] | None = None
+    pin: str = ""
+    """The query of another view of this locus, to compare with."""
+    meeting: str = ""
+    slide: str = ""
+    """Which view of the meeting is being presented."""
 
     @field_validator("method")
     @classmethod
@@ -96,7 +101,20 @@ class View(BaseModel):
 
     @property
     def query(self) -> str:
-        chosen = self.model_dump(exclude_defaults=True)
+        return self._query_without()
+
+    @property
+    def saved_query(self) -> str:
+        return self._query_without("theme", "meeting", "slide")
+
+    @property
+    def pin_query(self) -> str:
+        return self._query_without(
+            "theme", "meeting", "slide", "pin", "locus", "tab", "index", "zoom", "sort", "find", "page"
+        )
+
+    def _query_without(self, *names: str) -> str:
+        chosen = self.model_dump(exclude_defaults=True, exclude=set(names))
         chosen |= {f"fold.{key}": fold for key, fold in chosen.pop("fold", {}).items()}
         return urlencode(
             {k: ",".join(map(str, v)) if isinstance(v, tuple) else v for k, v in chosen.items()}, safe=",:"

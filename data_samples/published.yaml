@@ -2,7 +2,7 @@
 # A file's address follows the base address of LOCUSLENS_PUBLISHED, and its licence is that of its repository.
 loci:
   TNFSF15:
-    story: "Crohn's disease shares a variant with TNFSF15's expression in monocytes, while in LCLs there is no eQTL to compare. The cell type decides the answer."
+    story: "Crohn's disease probably shares a variant with TNFSF15's expression in BLUEPRINT's monocytes, though a neighbour in LD fits almost as well. DICE's monocytes cannot tell the two apart, and in LCLs there is no eQTL to compare."
     cite: [de_lange, blueprint, dice, bulyk, genomes]
     build: GRCh38
     panel: {file: ibd_104.rds, form: r_genotypes}

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from scipy import stats
 
 from locuslens.core import LD, Locus, load_locus
 from locuslens.core.io.plink import BED_MAGIC
+from locuslens.core.store.dataset import samples
 
 REFERENCE = Path(__file__).parent / "reference"
 ROWS = np.arange(200)
@@ -132,3 +134,12 @@ def reference(gene, trait):
     kind = "quantitative" if trait == "eqtl" else "binary"
     folder = REFERENCE / gene
     return load_locus(folder / f"{trait}.tsv.gz", ld=folder / "genotypes", in_sample=True, type=kind, sd=1)
+
+
+def own_locus(workspace, title="My locus"):
+    """The key of a copy of the first bundled locus, as if it had been imported."""
+    with workspace.new_locus(title) as (key, folder):
+        for path in samples()["SYNGR1"].files():
+            shutil.copyfile(path, folder / path.name)
+    workspace.rename(key, title)
+    return key

@@ -170,7 +170,7 @@ def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:
         int(usable.sum()),
         (kept[0], kept[1]),
         int(np.sign(direction)),
-        _neighbour_evidence(pair, places, shared[0], shared[1]),
+        float(np.logaddexp.reduce([_neighbour_evidence(pair, places, shared, side) for side in (0, 1)]) - np.log(2)),
         tuple((fits[0].locus.ids[rows[0][places[at]]], float(joint[at])) for at in order),
         names,
     )
@@ -186,9 +186,10 @@ def _represented(locus: Locus, alpha: Floats, shared: Indices) -> float:
     return float(alpha[held].sum())
 
 
-def _neighbour_evidence(pair: Pair, places: Indices, first: Floats, second: Floats) -> float:
-    """log Σᵢ BF₁(i) × the mean BF₂ of i's neighbours, where each band of r² counts alike however few it holds."""
-    if (ld := pair.loci[side := pair.ld_side(1)].ld) is None:
+def _neighbour_evidence(pair: Pair, places: Indices, log_bfs: list[Floats], anchor: int) -> float:
+    """log Σᵢ BF(i) in one trait × the other's mean BF over i's neighbours, where each band of r² counts alike."""
+    first, second = log_bfs[anchor], log_bfs[1 - anchor]
+    if (ld := pair.loci[side := pair.ld_side(1 - anchor)].ld) is None:
         return -np.inf
     rows, likeliest = pair.overlap.rows[side][places], np.argsort(-first, kind="stable")[:_LIKELIEST]
     band, factors = np.digitize(ld.r(rows[likeliest], rows) ** 2, _BANDS), np.exp(second - second.max())

@@ -74,13 +74,10 @@ class Jlim:
 
     @property
     def call(self) -> Call:
-        return (
-            "shared"
-            if self.p_value <= SIGNIFICANT
-            else "distinct"
-            if self.p_value >= 1 - SIGNIFICANT
-            else "cannot_tell"
-        )
+        # A Λ just below 0 can beat most of the null, and still favours a variant outside the block.
+        if self.p_value <= SIGNIFICANT and self.statistic > 0:
+            return "shared"
+        return "distinct" if self.p_value >= 1 - SIGNIFICANT else "cannot_tell"
 
     @property
     def window(self) -> Region:

@@ -11,7 +11,7 @@ import numpy as np
 from locuslens.core.coloc.hypotheses import CONVINCING, SignalPair, signal_pairs
 from locuslens.core.coloc.jlim import Jlim, jlim
 from locuslens.core.coloc.pair import Call, JlimOptions, Pair
-from locuslens.core.findings import Refusal, count
+from locuslens.core.findings import Refusal, count, some
 from locuslens.core.finemap.conditioning import unexplained
 from locuslens.core.locus import Locus
 from locuslens.core.statistics import GENOME_WIDE, p_text
@@ -21,6 +21,7 @@ P12_RANGE = (1e-8, 1e-3)
 _JLIM_DISSENT = -3
 # Only the other trait's leads are looked at, so far less than genome-wide significance will do.
 _LEFT_OVER_Z = 3.5
+_NARROW = 0.7
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,15 @@ class Judge:
     """Why no call can be made, whatever the numbers say."""
 
     def verdict(self, p12: float) -> Verdict:
+        found = self._weighed(p12)
+        given = [
+            f"This is about what is left of {locus.trait.label} given {some(held)}."
+            for locus in self.pair.loci
+            if (held := _held(locus))
+        ]
+        return replace(found, reasons=(*given, *found.reasons))
+
+    def _weighed(self, p12: float) -> Verdict:
         if any(locus.n is None and np.isnan(locus.column("se")).all() for locus in self.pair.loci) and self._jlim:
             return self._by_jlim_alone(self._jlim)
         first, second = self.pair.loci
@@ -81,6 +91,7 @@ class Judge:
             sharing = len({found.leads[0] for found in comparable if found.is_shared})
             several = len({found.leads[0] for found in pairs}) > 1
             opening = "Shared" if not several else "One is shared" if sharing == 1 else f"{sharing} are shared"
+            opening += ", narrowly," * (best.probability < _NARROW)
             reasons = (stated, *allowed, *remark, *_direction(first, second, best.direction))
             return Verdict("shared", f"{opening} with {second.trait.label}.", reasons, best)
         if skipped := [found for found in pairs if not found.is_comparable]:
@@ -90,7 +101,11 @@ class Judge:
                 return cannot_tell(*self._unfitted)
             reason = f"H3, two different variants, is {h3:.3f} ({basis})."
             return Verdict("distinct", f"Distinct from {second.trait.label}.", (reason,), best)
-        weak = [_no_signal(self.pair.loci[side]) for side in (0, 1) if best.posterior[f"H{2 - side}"] > 1 - CONVINCING]
+        weak = [
+            f"The signal of {self.pair.loci[side].trait.label} is too weak to place."
+            for side in (0, 1)
+            if best.posterior[f"H{2 - side}"] > 1 - CONVINCING
+        ]
         if h3 >= CONVINCING:
             return cannot_tell(
                 f"H3 is {h3:.2f} for the likeliest pair of signals, but another pair is too weak to judge."
@@ -140,6 +155,8 @@ class Judge:
         if not (test := self._jlim) or test.statistic >= _JLIM_DISSENT:
             return False, []
         first, said = self.pair.loci[0], f"JLIM disagrees (Λ = {test.statistic:.1f})"
+        chosen = self.pair.options
+        said += " at its usual settings" * (chosen != JlimOptions(draws=chosen.draws, seed=chosen.seed))
         if len({found.leads[1] for found in self._pairs}) > 1:
             return False, [f"{said}, but it allows the second trait only one signal."]
         if (name := best.likeliest[0][0]) not in first.names(test.neighbourhoods[0]):
@@ -165,9 +182,10 @@ class Judge:
 
     def _lost(self, found: SignalPair) -> str:
         side = int(np.argmin(found.kept))
+        gone = "lacks, or lost in conditioning" if _held(self.pair.loci[1 - side]) else "lacks"
         return (
             f"{1 - found.kept[side]:.0%} of the signal of {self.pair.loci[side].trait.label} lies on variants that "
-            "the other trait lacks, so the two cannot be compared there."
+            f"the other trait {gone}, so the two cannot be compared there."
         )
 
     @cached_property
@@ -185,6 +203,10 @@ class Judge:
                     f"{locus.trait.label} is still associated at the other trait's lead, {names[0]}, once its own "
                     "signals are allowed for. That may be a shared signal that was not fitted."
                 )
+
+
+def _held(locus: Locus) -> list[str]:
+    return [name for finding in locus.findings if finding.code == "conditioned" for name in finding.variants]
 
 
 def _no_signal(locus: Locus) -> str:

@@ -151,7 +151,7 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
         yield Finding("without_ld", "note", message + (f", led by {some(likely)}." if likely else "."), likely)
     if locus.n is None:
         message = f"{locus.trait.label} has no sample size, so it is taken to be large. That matters in a small study."
-        yield Finding("no_sample_size", "note", message, remedy="Give it (--n).")
+        yield Finding("no_sample_size", "note", message, remedy="Give it (--n, or --n1 and --n2).")
 
 
 def _about_the_result(fit: Fit) -> Iterator[Finding]:

@@ -1,7 +1,11 @@
 """Tables out."""
 
+import io
+from collections.abc import Mapping
+
 import pandas as pd
 
+from locuslens.core.coloc.colocalize import Colocalization
 from locuslens.core.finemap.fit import Fit
 from locuslens.core.statistics import p_text
 
@@ -19,6 +23,10 @@ def fit_table(fit: Fit) -> pd.DataFrame:
         credible_set=pd.Series(membership, dtype="Int64"),
         has_ld=fit.locus.has_ld,
     )
+
+
+def coloc_records(coloc: Colocalization) -> list[dict[str, object]]:
+    return [{"method": method} | result.record() for method in coloc.methods for result in coloc.of(method)]
 
 
 def as_gwas_ssf(variants: pd.DataFrame, *, signed: bool) -> pd.DataFrame:
@@ -48,3 +56,13 @@ def tsv(table: pd.DataFrame) -> str:
         text = table[name]
         safe[name] = text.mask(text.str.match(r"[=+\-@\t\r]"), "'" + text).replace("", "NA")
     return safe.to_csv(sep="\t", index=False, na_rep="NA", float_format="%.9g", lineterminator="\n")
+
+
+def xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """Text is stored as text, whatever it starts with."""
+    with pd.ExcelWriter(out := io.BytesIO(), engine="xlsxwriter") as writer:
+        for name, table in sheets.items():
+            sheet = writer.book.add_worksheet(name)
+            sheet.add_write_handler(str, lambda on, *cell: on.write_string(*cell) if cell[2] else None)
+            table.to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
+    return out.getvalue()

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import hashlib
 import io
 import secrets
 import zipfile
@@ -77,6 +78,11 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def checksum(path: Path) -> str:
+    with reading(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def check_archive(path: Path, most: int) -> None:

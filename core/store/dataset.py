@@ -1,8 +1,9 @@
 """What the explorer calls a locus: several traits in one region, with the annotations that go with them."""
 
+import glob
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 from importlib.resources import files
@@ -13,8 +14,10 @@ import pandas as pd
 
 from locuslens.core.cohorts import combine
 from locuslens.core.findings import Refusal
-from locuslens.core.io.files import reading
+from locuslens.core.io.files import reading, stem
 from locuslens.core.io.load import load_locus
+from locuslens.core.io.panel import main_file
+from locuslens.core.io.roles import is_companion
 from locuslens.core.io.tracks import read_bed, read_genetic_map, read_pips, read_weights
 from locuslens.core.locus import Locus
 from locuslens.core.priors.annotations import Annotation
@@ -22,6 +25,8 @@ from locuslens.core.priors.annotations import Annotation
 MANIFEST = "locus.json"
 FORMAT = 1
 FIRST_SAMPLE = "SYNGR1"
+GIVEN_FILES = "your-files"
+"""The key of the files that were named on the command line."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ class Dataset:
     story: str = ""
     credit: str = ""
     recombination: pd.DataFrame | None = None
+    files: Callable[[], list[Path]] = list
+    """All that it is read from."""
 
     @property
     def first(self) -> TraitEntry:
@@ -83,11 +90,41 @@ def read_dataset(folder: Path) -> Dataset:
             }
             genetic_map = read_genetic_map(folder / manifest["recombination"]) if "recombination" in manifest else None
             about = manifest.get("story", ""), manifest.get("credit", "")
-            return Dataset(str(manifest["title"]), traits, annotations, *about, genetic_map)
+            return Dataset(str(manifest["title"]), traits, annotations, *about, genetic_map, partial(_files, folder))
         except (json.JSONDecodeError, KeyError, TypeError, AttributeError) as error:
             raise Refusal(f"this is not a locus manifest ({error!r}).") from None
 
 
+def named_files(folder: Path) -> list[str]:
+    """Every path in the manifest, as written. Nothing that they name is opened."""
+    names: list[str] = []
+
+    def collect(entry: dict[str, Any]) -> dict[str, Any]:
+        names.extend(value for key, value in entry.items() if key in _FILE_KEYS and value and isinstance(value, str))
+        return entry
+
+    with reading(folder / MANIFEST):
+        try:
+            json.loads((folder / MANIFEST).read_text(encoding="utf-8"), object_hook=collect)
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise Refusal(f"this is not a locus manifest ({error!r}).") from None
+    return names
+
+
+def _files(folder: Path) -> list[Path]:
+    return [folder / MANIFEST, *with_companions(folder / name for name in named_files(folder))]
+
+
+def with_companions(paths: Iterable[Path]) -> list[Path]:
+    """With the files that are read along with them: a panel's `.bim`, an index, a `-meta.yaml`."""
+    found = set()
+    for path in paths:
+        beside = path.parent.glob(glob.escape(stem(path)) + ".*")
+        found |= {path, main_file(path), *filter(is_companion, beside)}
+    return sorted(path for path in found if path.is_file())
+
+
+_FILE_KEYS = ("file", "ld", "chain", "genes", "phenotype", "pips", "recombination")
 _READERS: dict[str, Callable[[Path], Annotation]] = {"track": read_bed, "weights": read_weights}
 
 

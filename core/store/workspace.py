@@ -1,6 +1,5 @@
 """The user's own folder. Every change to it happens whole or not at all."""
 
-import hashlib
 import json
 import os
 import re
@@ -16,7 +15,7 @@ import platformdirs
 
 from locuslens.core.cache import cache_folder
 from locuslens.core.findings import Finding, Refusal
-from locuslens.core.io.files import reading, replacing
+from locuslens.core.io.files import checksum, reading, replacing
 from locuslens.core.io.indexed import Index
 from locuslens.core.jobs import progress
 from locuslens.core.store.dataset import MANIFEST, Dataset, read_dataset
@@ -42,7 +41,7 @@ class Workspace:
     @contextmanager
     def new_locus(self, title: str, name: str | None = None) -> Iterator[tuple[str, Path]]:
         """The new locus's key, and a folder to fill. It joins the workspace only once all its traits open."""
-        name = name or f"{_slug(title)}-{secrets.token_hex(3)}"
+        name = name or f"{slug(title)}-{secrets.token_hex(3)}"
         with tempfile.TemporaryDirectory(dir=scratch_folder()) as scratch:
             (folder := Path(scratch, name)).mkdir()
             yield _key(name), folder
@@ -83,12 +82,8 @@ class Workspace:
     def keep_table(self, index: Index) -> Index:
         if index.path.parent == self.folder / "tables":
             return index
-        with reading(index.path), index.path.open("rb") as file:  # named by content, so the same file is kept once
-            target = (
-                self.folder
-                / "tables"
-                / f"{_slug(index.name)}-{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}.parquet"
-            )
+        # Named by content, so the same file is kept once.
+        target = self.folder / "tables" / f"{slug(index.name)}-{checksum(index.path)[:12]}.parquet"
         if not target.exists():
             self._move_in(index.path, target)
         return Index.open(target)
@@ -148,7 +143,7 @@ def _key(name: str) -> str:
     return name.removeprefix(PUBLISHED) if name.startswith(PUBLISHED) else f"workspace:{name}"
 
 
-def _slug(title: str) -> str:
+def slug(title: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:40] or "locus"
 
 

@@ -23,7 +23,9 @@ def card(title: Any, *content: Any, class_name: str = "", about: str = "", **mor
 
 def figure_card(title: str, figure: Figure, about: str, class_name: str = "", caption: Sequence[Any] = ()) -> Component:
     graph = dcc.Graph(id={"plot": title}, figure=figure, config={"displayModeBar": False}, responsive=True)
-    return card(title, html.Div(graph, className=f"small-plot {class_name}"), *caption, about=about)
+    saves = [html.Button(kind.upper(), className="link", **attributes(data_image=kind)) for kind in ("svg", "png")]
+    head = html.H3([title, explain(title, about) if about else None, html.Span(saves, className="saves")])
+    return html.Section([head, html.Div(graph, className=f"small-plot {class_name}"), *caption], className="card")
 
 
 def graph(name: str, figure: Figure) -> Component:

@@ -17,7 +17,7 @@ from locuslens.dashboard.figures.coloc import jlim_null
 from locuslens.dashboard.figures.style import Theme, signal_colour
 from locuslens.dashboard.scene import Scene
 
-_CALLS = {"shared": "Shared variant", "distinct": "Distinct variants", "cannot_tell": "Cannot tell"}
+CALLS = {"shared": "Shared variant", "distinct": "Distinct variants", "cannot_tell": "Cannot tell"}
 _METHOD_ROWS = {
     "abf": "coloc, H4",
     "susie": "coloc + SuSiE, best H4",
@@ -55,7 +55,7 @@ def verdict_card(coloc: Colocalization) -> Component:
         if share > 0.01
     ]
     shared = [html.H4("The shared variant is likeliest to be"), *members] if members else []
-    return card(_CALLS[verdict.call], *map(html.P, verdict.reasons), *shared, class_name=f"verdict {verdict.call}")
+    return card(CALLS[verdict.call], *map(html.P, verdict.reasons), *shared, class_name=f"verdict {verdict.call}")
 
 
 def methods_card(coloc: Colocalization, with_jlim: bool) -> Component:
@@ -84,7 +84,9 @@ def jlim_card(scene: Scene, coloc: Colocalization, theme: Theme) -> Component:
         "plot above mark the block in each trait, and the tint marks the window."
     )
     lead = str(test.record()["lead_1"]) if test else scene.view.lead
-    offers = [button(f"Take {index} as the lead", {"lead": index}, "action")] * (index != lead)
+    offers = [button(f"Take {index} as the lead", {"lead": index}, "action")] * (
+        index != lead and bool(scene.locus.has_ld[scene.index])
+    )
     offers += [button("Use the usual lead", {"lead": None}, "action")] * bool(scene.view.lead)
     if test is None:
         why = coloc.obstacle("jlim")

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from dash import html
 from dash.development.base_component import Component
@@ -12,12 +11,13 @@ from dash.development.base_component import Component
 from locuslens.core.findings import count
 from locuslens.core.io.export import fit_table
 from locuslens.core.statistics import p_text
-from locuslens.dashboard.components.cards import probability
+from locuslens.dashboard.components.cards import card, probability
 from locuslens.dashboard.components.controls import attributes, button
 from locuslens.dashboard.figures.style import signal_colour
 from locuslens.dashboard.scene import Scene
 
 PAGE_ROWS = 10
+_MOST_MEMBERS = 50
 
 
 @dataclass(frozen=True)
@@ -50,16 +50,21 @@ COLUMNS = {
 }
 
 
-def variant_rows(scene: Scene) -> pd.DataFrame:
-    """Every variant that passes the filter, in the chosen order."""
+def _all_rows(scene: Scene) -> pd.DataFrame:
     numbers = {variant: number for number, found in reversed(scene.signals.items()) for variant in found.variants}
     table = fit_table(scene.fit).assign(credible_set=pd.Series(numbers, dtype="Int64"), r2=scene.r2)
     if scene.outside_pips is not None:
         table = table.assign(your_pip=scene.outside_pips)
     if scene.flat_fit:
         table = table.assign(prior=scene.fit.model.weights, flat_pip=scene.flat_fit.pip)
+    return table
+
+
+def variant_rows(scene: Scene) -> pd.DataFrame:
+    """Every variant that passes the filter, in the chosen order."""
+    table = _all_rows(scene)
     if text := scene.view.find.strip().lower():
-        in_signal = np.isin(np.arange(len(table)), [v for v, n in numbers.items() if text in ("signal", f"signal {n}")])
+        in_signal = table["credible_set"].isin([n for n in scene.signals if text in ("signal", f"signal {n}")])
         at_position = table["position"].astype(str).str.startswith(text.replace(",", ""))
         table = table[in_signal | at_position | table["id"].str.lower().str.contains(text, regex=False)]
     column = scene.view.sort.removeprefix("-")
@@ -74,19 +79,33 @@ def variant_table(scene: Scene) -> list[Component]:
     pages = -(-len(table) // PAGE_ROWS)
     page = min(view.page, pages)
     shown = table.iloc[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
-    columns = {key: column for key, column in COLUMNS.items() if key in table}
-    rows = []
-    for variant, row in zip(shown.index, shown.to_dict("records"), strict=True):
-        cells = [html.Td("–" if pd.isna(row[key]) else column.show(row[key])) for key, column in columns.items()]
-        cells[0] = html.Td(button(row["id"], {"index": row["id"]}))
-        rows.append(html.Tr(cells, className="selected" if variant == scene.index else None))
-    head = html.Tr([_heading(key, column, view.sort) for key, column in columns.items()])
     pager = [
         html.Span(f"{count(len(table), 'variant')} · page {page:,} of {pages:,}", className="muted"),
         button("‹ Previous", {"page": page - 1}, "action") if page > 1 else None,
         button("Next ›", {"page": page + 1}, "action") if page < pages else None,
     ]
-    return [html.Table([html.Thead(head), html.Tbody(rows)], className="variants"), html.Div(pager, className="pager")]
+    return [_table(scene, shown), html.Div(pager, className="pager")]
+
+
+def set_members(scene: Scene) -> Component | None:
+    """The variants of each credible set, for a page that cannot be turned."""
+    members = (
+        _all_rows(scene).dropna(subset="credible_set").sort_values(["credible_set", "pip"], ascending=[True, False])
+    )
+    shown = members.groupby("credible_set").head(_MOST_MEMBERS)
+    rest = f"And {count(len(members) - len(shown), 'more variant')} with smaller PIPs." * (len(shown) < len(members))
+    return card("Credible sets", _table(scene, shown), html.P(rest, className="muted")) if len(shown) else None
+
+
+def _table(scene: Scene, shown: pd.DataFrame) -> Component:
+    columns = {key: column for key, column in COLUMNS.items() if key in shown}
+    rows = []
+    for variant, row in zip(shown.index, shown.to_dict("records"), strict=True):
+        cells = [html.Td("–" if pd.isna(row[key]) else column.show(row[key])) for key, column in columns.items()]
+        cells[0] = html.Td(button(row["id"], {"index": row["id"]}))
+        rows.append(html.Tr(cells, className="selected" if variant == scene.index else None))
+    head = html.Tr([_heading(key, column, scene.view.sort) for key, column in columns.items()])
+    return html.Table([html.Thead(head), html.Tbody(rows)], className="variants")
 
 
 def _heading(key: str, column: Column, sort: str) -> Component:

@@ -39,7 +39,7 @@ def jlim_null(test: Jlim, theme: Theme) -> Figure:
     # A statistic far from the null is drawn at the edge, or the null would shrink to a sliver.
     reach = high - low
     x = float(np.clip(test.statistic, low - 0.4 * reach, high + 0.4 * reach))
-    colour = SHARED if test.statistic > 0 else DISTINCT
+    colour = {"shared": SHARED, "distinct": DISTINCT}.get(test.call, theme.text)
     label = f"<b>Λ = {test.statistic:.2f}</b>"
     label = label if x == test.statistic else f"{label} →" if x > 0 else f"← {label}"
     ends = [min(low, x) - 0.14 * reach, max(high, x) + 0.14 * reach]

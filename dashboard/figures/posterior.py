@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 
 from locuslens.core import Fit, Locus
 from locuslens.core.arrays import Floats, Indices
@@ -12,7 +13,17 @@ from locuslens.core.priors.annotations import Annotation
 from locuslens.dashboard.figures.association import points, thin
 from locuslens.dashboard.figures.genes import blocks, segments
 from locuslens.dashboard.figures.stack import Frame, Panel
-from locuslens.dashboard.figures.style import Trace, axis, note, plain, signal_colour, signal_symbol
+from locuslens.dashboard.figures.style import (
+    Figure,
+    Theme,
+    Trace,
+    axis,
+    base_layout,
+    note,
+    plain,
+    signal_colour,
+    signal_symbol,
+)
 
 _VISIBLE_PIP = 0.005
 _TRACK_PIXELS = 23
@@ -112,3 +123,28 @@ def tracks(locus: Locus, annotations: list[Annotation], frame: Frame) -> list[Pa
         panel.traces.append(blocks(intervals, np.full(len(intervals), row), 0.17, theme.accent, frame))
         panel.notes.append(note(plain(label, 60), 0, row - 0.5, theme.muted, xref="paper", xanchor="left"))
     return [panel]
+
+
+def before_and_after(pips: pd.DataFrame, theme: Theme) -> Figure:
+    """Each variant's PIP when pinned, against its PIP now."""
+    shown = pips[pips.max(axis=1) >= 0.001]
+    reach = [-0.04 * (top := max(float(pips.to_numpy().max()), 0.05)), 1.06 * top]
+    points = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": shown["before"].tolist(),
+        "y": shown["after"].tolist(),
+        "text": [plain(name) for name in shown.index],
+        "marker": {"size": 8, "color": theme.accent, "opacity": 0.75},
+        "hovertemplate": "%{text}<br>%{x:.3f} → %{y:.3f}<extra></extra>",
+    }
+    diagonal = {"type": "line", "x0": 0, "y0": 0, "x1": top, "y1": top, "line": {"color": theme.faint, "width": 1}}
+    layout = base_layout(
+        theme,
+        height=210,
+        margin={"l": 46, "r": 8, "t": 8, "b": 38},
+        xaxis=axis(theme, "PIP when pinned", range=reach, fixedrange=True),
+        yaxis=axis(theme, "PIP now", range=reach, fixedrange=True),
+        shapes=[diagonal | {"layer": "below"}],
+    )
+    return {"data": [points], "layout": layout}

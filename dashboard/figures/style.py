@@ -4,10 +4,13 @@ import html
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
 FONT = "Inter, system-ui, sans-serif"
+_IN_PIXELS = {"size", "height", "l", "r", "t", "b", "xshift", "yshift"}
 _CLEAR = "rgba(0,0,0,0)"
 BLANK: Figure = {
     "data": [],
@@ -23,8 +26,7 @@ CONFIG: Any = {
     "showSendToCloud": False,
     "doubleClick": "autosize",
     "showTips": False,
-    "modeBarButtons": [["zoom2d", "pan2d", "autoScale2d", "toImage"]],
-    "toImageButtonOptions": {"filename": "locuslens", "scale": 3},
+    "modeBarButtons": [["zoom2d", "pan2d", "autoScale2d"]],
 }
 
 # Okabe and Ito's palette. Shapes repeat the distinction for readers who cannot use the colours.
@@ -112,3 +114,15 @@ def note(text: str, x: float, y: float, colour: str, **more: Any) -> dict[str, A
         "showarrow": False,
         "font": {"size": 11, "color": colour},
     } | more
+
+
+def enlarged(part: Any, factor: float) -> Any:
+    """A figure with its text, marks and margins grown alike."""
+    if isinstance(part, list) and part and isinstance(part[0], dict):
+        return [enlarged(item, factor) for item in part]
+    if not isinstance(part, dict):
+        return part
+    return {
+        key: np.multiply(value, factor).tolist() if key in _IN_PIXELS else enlarged(value, factor)
+        for key, value in part.items()
+    }

@@ -3,6 +3,7 @@
 import numpy as np
 
 from locuslens.core import EffectPrior, finemap
+from locuslens.core.findings import count
 from locuslens.core.finemap.bayes_factor import single_variant
 from locuslens.core.simulate.genomes import population
 from locuslens.core.simulate.repeats import lead_is_causal
@@ -71,7 +72,7 @@ def bayes(setting: Setting) -> Demo:
         "lead": locus.ids[locus.lead],
         "lead_p": p_text(locus.column("log10p")[locus.lead]),
         "lead_pip": f"{fit.pip[locus.lead]:.2f}",
-        "size": len(members),
+        "size": count(len(members), "variant"),
         "sum": " + ".join([f"{fit.pip[v]:.2f}" for v in members[:6]] + ["…"] * (len(members) > 6))
         + f" = {fit.pip[members].sum():.2f}",
         "cause": locus.trait.causal[0],

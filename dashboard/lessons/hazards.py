@@ -66,7 +66,7 @@ def panel(setting: Setting) -> Demo:
         "careful": count(len(careful.credible_sets), "set"),
         "careful_false": false_sets(careful),
         "cause": locus.trait.causal[0],
-        "warning": f"It also warns: “{warnings[0]}”" if warnings else "",
+        "warning": f"It also warns: “{' '.join(warnings)}”" if warnings else "",
     }
     figure = teaching.with_truth(panels, locus, frame, revealed=setting.revealed)
     return Demo(scenario, [figure], values, int(np.digitize(len(credulous.credible_sets), [2, 3])))

@@ -7,12 +7,14 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from locuslens.core import Refusal
+from locuslens.core import Finding, Refusal
 from locuslens.core.findings import count, some
 from locuslens.core.finemap.methods import METHODS
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import attributes, button, control_id
-from locuslens.dashboard.figures.style import BLANK, CONFIG, Screen
+from locuslens.dashboard.components.meeting import presented, share_buttons, slide_card
+from locuslens.dashboard.components.pinned import pinned_card
+from locuslens.dashboard.figures.style import BLANK, CONFIG, Screen, enlarged
 from locuslens.dashboard.pages.loci import download_button
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.checks import checks_tab
@@ -23,6 +25,8 @@ from locuslens.dashboard.tabs.methods import methods_tab
 from locuslens.dashboard.tabs.populations import populations_tab
 
 PLOT = {"plot": "main"}
+_LARGE = 1.3
+"""How much larger all is when presented; meeting.css has the same."""
 TABS = {
     "finemap": ("Fine-mapping", finemap_tab),
     "coloc": ("Colocalization", coloc_tab),
@@ -53,15 +57,25 @@ def layout() -> Component:
         ]
     )
     stores = [dcc.Store(id="explorer-request"), dcc.Store(id="explorer-opened"), dcc.Store(id={"answered": "explorer"})]
-    return html.Div([html.Aside(id="sidebar"), main, *stores], id="explorer")
+    return html.Div(
+        [html.Div(id="stage"), html.Aside(id="sidebar"), main, html.Dialog(id="add-to-meeting"), *stores], id="explorer"
+    )
 
 
-def render(scene: Scene, screen: Screen) -> tuple[list[Component], Content]:
+def render(scene: Scene, screen: Screen) -> Content:
+    is_presented = presented(scene) is not None
+    if is_presented:
+        screen = replace(screen, width=int(screen.width / _LARGE), height=int(screen.height / _LARGE))
     try:
         content = TABS[scene.view.tab][1](scene, screen)
     except Refusal as refusal:
         content = Content(plain_plot(scene, screen), [cards.refusal_card(refusal)])
-    return _summary(scene), replace(content, side=[cards.findings_card(scene.link_findings, "warning"), *content.side])
+    stale = [*scene.link_findings, *(scene.pinned.link_findings if scene.pinned else ())]
+    if scene.view.meeting and not is_presented:
+        stale.append(Finding("stale_link", "warning", "This link's meeting, or its view, is not in this workspace."))
+    first = [cards.findings_card(stale, "warning"), slide_card(scene), pinned_card(scene, screen.theme)]
+    plot = enlarged(content.plot, _LARGE) if is_presented else content.plot
+    return replace(content, plot=plot, side=[*first, *content.side])
 
 
 def control_states(scene: Scene) -> dict[str, Any]:
@@ -77,34 +91,29 @@ def control_states(scene: Scene) -> dict[str, Any]:
     }
 
 
-def _summary(scene: Scene) -> list[Component]:
+def context(scene: Scene) -> Component:
     locus = scene.locus
     facts = [str(locus.region), locus.build, count(len(locus), "variant"), str(locus.ld or "no LD")]
-    context = [
+    parts = [
         html.B(scene.dataset.title),
         html.Span(locus.trait.name) if locus.trait.name != scene.dataset.title else None,
         html.Span("simulated", className="badge") if locus.trait.simulated else None,
         html.Span(f"given {some(scene.view.given)}", className="badge") if scene.view.given else None,
         html.Span(" · ".join(filter(None, facts)), className="muted"),
     ]
+    return html.P(parts, className="context")
+
+
+def summary(scene: Scene) -> list[Component]:
     tabs = [
         button(title, {"tab": key}, "view-tab", aria_current=str(key == scene.view.tab).lower())
         for key, (title, _) in TABS.items()
-        if key != "populations" or locus.cohorts
+        if key != "populations" or scene.locus.cohorts
     ]
+    offer = None
     if scene.view.zoom:
-        tabs.append(button("Reset zoom", {"zoom": None}, "action reset"))
-    elif scene.dataset.is_simulated and (offer := download_button(scene.engine, "action reset")):
-        tabs.append(offer)
-    return [html.P(context, className="context"), html.H1(_headline(scene)), html.Nav(tabs, className="view-tabs")]
-
-
-def _headline(scene: Scene) -> str:
-    try:
-        headline = scene.fit.headline
-    except Refusal:
-        return f"{METHODS[scene.method].label} cannot run with these settings."
-    try:
-        return f"{headline} {scene.coloc.verdict.summary}" if scene.coloc else headline
-    except Refusal:
-        return f"{headline} The second trait cannot be compared."
+        offer = button("Reset zoom", {"zoom": None}, "action")
+    elif scene.dataset.is_simulated and not scene.view.meeting:
+        offer = download_button(scene.engine, "action")
+    tabs.append(html.Div([offer, *share_buttons(scene)], className="shares"))
+    return [context(scene), html.H1(scene.headline), html.Nav(tabs, className="view-tabs")]

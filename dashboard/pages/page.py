@@ -55,8 +55,10 @@ class Page:
     """Asked at every change."""
     controls: Callable[[Visit], Mapping[str, Any]] = lambda _: {}
     """Asked only when the controls themselves must change, since redrawing one would interrupt whoever is using it."""
-    actions: Mapping[str, Callable[[Visit, Mapping[str, str]], str | None]] = field(default_factory=dict)
-    """What its buttons and forms do, given the fields they send. One may give an address to move on to."""
+    actions: Mapping[str, Callable[[Visit, Mapping[str, str]], str | dict[str, str] | None]] = field(
+        default_factory=dict
+    )
+    """What its buttons and forms do, given the fields they send. One may give an address to move on to, or a reply."""
 
 
 def results_slot(name: str, class_name: str = "") -> Component:

@@ -44,7 +44,11 @@ class Sandbox:
         text = self.visit.chosen.get(key, usual)
         if text == MYSTERY:
             rng = np.random.default_rng(self._plain.seed)
-            return tuple(rng.choice(_VARIANTS, rng.integers(1, 4), replace=False).tolist())
+            causes, r2 = [int(rng.integers(_VARIANTS))], self._plain.population.r2
+            # Causes in LD can hide each other so well that no method finds them, as in lessons 3 and 4.
+            for _ in range(rng.integers(3)):
+                causes += rng.permutation(np.flatnonzero(r2[causes].max(axis=0) < 0.1))[:1].tolist()
+            return tuple(causes)
         numbers = dict.fromkeys(int(digits) - 1 for digits in re.findall(r"v([0-9]{1,4})", text))
         return tuple(at for at in numbers if 0 <= at < _VARIANTS)[:MOST_CAUSAL]
 
@@ -260,11 +264,14 @@ def _coloc_card(box: Sandbox, visit: Visit) -> Component:
     disease, expression = (entry.load() for entry in scenario.dataset.traits.values())
     verdict = colocalize(disease, expression, infer=visit.engine.cache.infer).verdict
     truth = "The disease has no causal variant."
-    if scenario.causal:
-        r2 = scenario.population.r2[np.ix_(scenario.causal, scenario.eqtl)].max()
+    causes = [variant for variant, odds in zip(scenario.causal, scenario.odds, strict=True) if odds != 1]
+    if not scenario.heritability:
+        truth = "No variant affects the gene."
+    elif causes:
+        r2 = scenario.population.r2[np.ix_(causes, scenario.eqtl)].max()
         truth = (
             "They share a causal variant."
-            if set(scenario.causal) & set(scenario.eqtl)
+            if set(causes) & set(scenario.eqtl)
             else f"Their causal variants are distinct, with r² up to {r2:.2f}."
         )
     told = None if box.is_hidden else html.P(f"★ {truth}")

@@ -11,7 +11,7 @@ from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.genes import gene_track
 from locuslens.dashboard.figures.stack import Frame
 from locuslens.dashboard.figures.style import Screen
-from locuslens.dashboard.pages.explorer import TABS, render
+from locuslens.dashboard.pages import explorer
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.view import View
 from tests.helpers import base, peak
@@ -43,13 +43,14 @@ def test_a_signal_keeps_its_number_when_a_stronger_one_goes(cache):
     assert list(scene.numbered(weaker_only)) == [2]
 
 
-@pytest.mark.parametrize("tab", TABS)
+@pytest.mark.parametrize("tab", explorer.TABS)
 @pytest.mark.parametrize("query", ["", "method=susie", "priors=coding", "zoom=900000000,900000100", "window=1"])
 def test_awkward_loci_still_draw(cache, tab, query):
     bare = Locus.from_arrays(z=[5.0], name="one variant, no LD")
     for traits in ([bare], [base(), bare], [base(np.zeros(200)), base()]):
         datasets = {"d": Dataset("D", {str(k): TraitEntry.of(locus) for k, locus in enumerate(traits)})}
-        summary, content = render(Scene.open(f"tab={tab}&{query}", Engine(datasets, cache)), Screen())
+        scene = Scene.open(f"tab={tab}&{query}", Engine(datasets, cache))
+        summary, content = explorer.summary(scene), explorer.render(scene, Screen())
         assert summary[1].children.endswith(".")
         assert content.plot["data"]
 

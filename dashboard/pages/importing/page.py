@@ -70,7 +70,10 @@ def _controls(visit: Visit) -> dict[str, Any]:
         size="xs",
         **attributes(aria_label="Path of a file"),
     )
-    others = [posting("import/path", path, html.Button("Add", className="action")), *_tables(visit.engine)]
+    local = (
+        None if visit.engine.access.is_shared else posting("import/path", path, html.Button("Add", className="action"))
+    )
+    others = [local, *_tables(visit.engine)]
     return {"files": file_cards(form), "flank": flank, "others": others}
 
 
@@ -103,6 +106,8 @@ def _upload(visit: Visit, _: Mapping[str, str]) -> None:
 
 
 def _add_path(visit: Visit, sent: Mapping[str, str]) -> None:
+    if visit.engine.access.is_shared:
+        raise Refusal("This server is shared, so it opens no paths. Drop the file instead.")
     draft, typed = Form(visit).draft, sent["path"].strip().strip("\"'")
     with suppress(OSError, RuntimeError, ValueError):  # as from a name too long, or an unknown ~name
         if (path := main_file(Path(typed).expanduser())).is_file():

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from locuslens.core import atlas, colocalize, finemap
+from locuslens.core import atlas, colocalize, condition, finemap
 from locuslens.core.sources.published import catalogue
 from locuslens.core.store.workspace import Workspace
 from tests.helpers import codes, sets_of
@@ -23,6 +23,20 @@ def test_the_catalogue_pins_the_originals(shared):
         }
     assert len(catalogue()) == 11
     assert {(one.address, one.sha256) for locus in catalogue().values() for one in locus.originals.values()} <= pinned
+
+
+def test_a_close_verdict_is_the_same_both_ways_round(installed):
+    disease, expression, _ = traits(installed, "ATG16L1")
+    forward, backward = colocalize(disease, expression).verdict, colocalize(expression, disease).verdict
+    assert (forward.call, forward.score) == (backward.call, pytest.approx(backward.score))
+
+
+def test_a_verdict_says_when_it_is_narrow_or_conditioned(installed):
+    disease, expression, *_ = traits(installed, "TNFSF15")
+    assert colocalize(disease, expression).verdict.summary.startswith("Shared, narrowly,")
+    first, second = colocalize(condition(disease, ["rs6478109"]), expression).verdict.reasons
+    assert "given rs6478109" in first
+    assert "lost in conditioning" in second
 
 
 @pytest.mark.parametrize(

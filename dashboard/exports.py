@@ -1,0 +1,81 @@
+"""The files that the page hands out, by name. Each is made from a query string."""
+
+import io
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import parse_qsl
+
+import pandas as pd
+
+from locuslens.core import Refusal
+from locuslens.core.io.export import coloc_records, tsv, xlsx
+from locuslens.core.store.bundle import pack
+from locuslens.core.store.meetings import DECISIONS, Meeting
+from locuslens.dashboard.components.variant_table import variant_rows
+from locuslens.dashboard.engine import Engine
+from locuslens.dashboard.report.document import locus_report, meeting_report
+from locuslens.dashboard.report.script import python_script
+from locuslens.dashboard.scene import Scene
+
+
+def _scene(query: str, engine: Engine) -> Scene:
+    """A file has no place for the warning that the page would show, so a stale link is refused."""
+    scene = Scene.open(query, engine)
+    if scene.link_findings:
+        raise Refusal(f"{scene.link_findings[0]} Open it in the explorer, and export from there.")
+    return scene
+
+
+def _meeting(query: str, engine: Engine) -> Meeting:
+    return engine.meetings.open(dict(parse_qsl(query)).get("meeting", ""))
+
+
+def _variants(scene: Scene) -> pd.DataFrame:
+    return variant_rows(scene).assign(trait=scene.locus.trait.label)
+
+
+def _tables(query: str, engine: Engine) -> bytes:
+    scene = _scene(query, engine)
+    sheets = {"Variants": _variants(scene)}
+    with suppress(Refusal):
+        if scene.coloc and scene.other:
+            about = {"second_trait": scene.other.trait.label, "verdict": scene.coloc.verdict.call}
+            sheets["Colocalization"] = pd.DataFrame(coloc_records(scene.coloc)).assign(**about)
+    return xlsx(sheets | {"Settings": pd.DataFrame(list(scene.settings.items()), columns=["setting", "value"])})
+
+
+def _decisions(query: str, engine: Engine) -> pd.DataFrame:
+    rows = [
+        (
+            view.title,
+            DECISIONS.get(view.decision, ""),
+            ", ".join(view.starred),
+            view.note,
+            view.headline + " (simulated)" * engine.is_simulated(view.locus),
+            view.query,
+        )
+        for view in _meeting(query, engine).views
+    ]
+    return pd.DataFrame(rows, columns=["title", "decision", "starred", "note", "result_when_saved", "view"])
+
+
+def _report(query: str, engine: Engine) -> str:
+    if "meeting" in dict(parse_qsl(query)):
+        return meeting_report(_meeting(query, engine), engine)
+    return locus_report(_scene(query, engine))
+
+
+def _bundle(query: str, engine: Engine) -> bytes:
+    pack(_meeting(query, engine), engine.workspace, out := io.BytesIO())
+    return out.getvalue()
+
+
+EXPORTS: dict[str, Callable[[str, Engine], str | bytes]] = {
+    "variants.tsv": lambda query, engine: tsv(_variants(_scene(query, engine))),
+    "tables.xlsx": _tables,
+    "view.py": lambda query, engine: python_script(_scene(query, engine)),
+    "report.html": _report,
+    "decisions.tsv": lambda query, engine: tsv(_decisions(query, engine)),
+    "decisions.xlsx": lambda query, engine: xlsx({"Decisions": _decisions(query, engine)}),
+    "meeting.zip": _bundle,
+}

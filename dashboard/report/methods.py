@@ -1,0 +1,114 @@
+"""A report's Methods section, written from the settings that each view really used."""
+
+import platform
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import version
+
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.core import Locus, Refusal
+from locuslens.core.coloc.colocalize import COLOC_METHODS
+from locuslens.core.findings import count
+from locuslens.core.finemap.methods import METHODS
+from locuslens.core.io.files import checksum
+from locuslens.dashboard.scene import Scene
+
+FINEMAP_PAPERS = {
+    "susie": "Wang, Sarkar, Carbonetto and Stephens 2020, J R Stat Soc B 82:1273",
+    "abf": "Wakefield 2009, Genet Epidemiol 33:79",
+    "caviar": "Hormozdiari et al. 2014, Genetics 198:497",
+    "finemap": "Benner et al. 2016, Bioinformatics 32:1493",
+    "dap": "Wen et al. 2016, Am J Hum Genet 98:1114",
+    "mcmc": "Guan and Stephens 2011, Ann Appl Stat 5:1780",
+    "cojo": "Yang et al. 2012, Nat Genet 44:369",
+    "pics": "Farh et al. 2015, Nature 518:337",
+    "ems": "Wang et al. 2021, Nat Commun 12:3394",
+}
+COLOC_PAPERS = {
+    "abf": "Giambartolomei et al. 2014, PLoS Genet 10:e1004383",
+    "susie": "Wallace 2021, PLoS Genet 17:e1009440",
+    "jlim": "Chun et al. 2017, Nat Genet 49:600",
+    "ecaviar": "Hormozdiari et al. 2016, Am J Hum Genet 99:1245",
+    "smr": "Zhu et al. 2016, Nat Genet 48:481",
+}
+
+
+def methods_section(scenes: Sequence[tuple[int, Scene]]) -> Component:
+    """`scenes` have the numbers of their views. Those with the same settings share a paragraph."""
+    told: dict[str, list[int]] = {}
+    for number, scene in scenes:
+        told.setdefault(" ".join([_fine_mapping(scene), *_colocalization(scene)]), []).append(number)
+    paragraphs = [
+        html.P([html.B(f"View{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}. "), text])
+        for text, numbers in told.items()
+    ]
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "pandas", "plotly"))
+    software = (
+        f"LocusLens {version('locuslens')}, on Python {platform.python_version()} with {libraries}. It implements "
+        "each method itself, so results can differ from those of the cited authors' programs."
+    )
+    inputs = [part for scene in {s.view.locus: s for _, s in scenes}.values() for part in _inputs(scene)]
+    return html.Section(
+        [html.H2("Methods"), *paragraphs, html.P([html.B("Software. "), software]), *inputs], className="methods"
+    )
+
+
+def _described(locus: Locus) -> str:
+    facts = [
+        f"{locus.trait.type} trait",
+        locus.n and f"n = {locus.n:,.0f}",
+        count(len(locus), "variant"),
+        locus.ld or "no LD",
+    ]
+    return f"{locus.trait.label} ({'; '.join(str(fact) for fact in facts if fact is not None)})"
+
+
+def _fine_mapping(scene: Scene) -> str:
+    locus, settings, method = scene.locus, scene.settings, METHODS[scene.method]
+    place = f"{_described(locus)} at {locus.region}{f' ({locus.build})' * bool(locus.build)}"
+    try:
+        limit = (
+            "exactly one causal variant"
+            if method.single_signal
+            else f"at most {count(scene.fit.model.max_causal, 'causal variant')}"
+        )
+    except Refusal as refusal:
+        return f"{place} could not be fine-mapped with {method.label}: {refusal}"
+    sentences = [
+        f"{place} was fine-mapped with {method.label} ({FINEMAP_PAPERS[scene.method]}), allowing {limit}.",
+        f"Credible sets have {settings['Coverage']} coverage.",
+        f"Prior weights: {settings['Priors']}. Effect-size prior: {settings['Effect-size prior']}.",
+    ]
+    if scene.view.window:
+        sentences.append(f"Only variants within {scene.view.window} kb of the lead were used.")
+    if locus.ld is not None and not locus.ld.in_sample and not method.single_signal:
+        sentences.append("The LD is not the study's own, and the statistics were checked against it first.")
+    chosen = ("Conditioned on", "Flipped by hand", "Dropped by hand", "Kept as given")
+    return " ".join(sentences + [f"{name}: {settings[name]}." for name in chosen if settings[name] != "none"])
+
+
+def _colocalization(scene: Scene) -> list[str]:
+    with suppress(Refusal):
+        if (coloc := scene.coloc) and scene.other:
+            view, sentences = scene.view, list[str]()
+            ran = [f"{method.label} ({COLOC_PAPERS[key]})" for key, method in COLOC_METHODS.items() if coloc.of(key)]
+            if ran:
+                sentences.append(f"It was compared with {_described(scene.other)} by {'; '.join(ran)}.")
+                sentences.append(f"coloc's priors were p1 = {view.p1:g}, p2 = {view.p2:g} and p12 = {view.p12:g}.")
+            if coloc.of("jlim"):
+                lead = f", with {view.lead} as the lead" * bool(view.lead)
+                sentences.append(f"JLIM's resolution was r² = {view.resolution:g}{lead}.")
+            return [*sentences, "The verdict is LocusLens's own rule, which also weighs distinct variants in LD."]
+    return []
+
+
+def _inputs(scene: Scene) -> list[Component]:
+    dataset = scene.dataset
+    about = dataset.credit or ("" if dataset.files() else f"Simulated from these settings: {scene.view.locus}")
+    rows = [html.Tr([html.Td(path.name), html.Td(html.Code(checksum(path)))]) for path in dataset.files()]
+    table = html.Table(
+        [html.Thead(html.Tr([html.Th("File"), html.Th("SHA-256")])), html.Tbody(rows)], className="listing"
+    )
+    return [html.P([html.B(f"Inputs for {dataset.title}. "), about]), *[table] * bool(rows)]

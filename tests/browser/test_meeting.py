@@ -171,7 +171,7 @@ def test_figures_are_saved_as_true_vectors_even_when_drawn_with_webgl(visitor, a
     visitor.plot("Plotly.restyle(plot, {type: 'scattergl'}).then(() => null)")
     visitor.page.get_by_text("Export", exact=True).click()
     tags = [node.tag.split("}")[1] for node in ElementTree.parse(download(visitor, "Figure (SVG)", tmp_path)).iter()]
-    assert tags.count("path") > 2_000
+    assert tags.count("path") >= visitor.plot("plot.data.filter(t => t.mode == 'markers').flatMap(t => t.x).length") > 1_084
     assert "image" not in tags
     visitor.page.get_by_text("Export", exact=True).click()
     assert download(visitor, "Figure (PNG)", tmp_path).read_bytes().startswith(b"\x89PNG")

@@ -17,6 +17,7 @@
     trait: ["page", ...OF_VARIANTS],
     window: ["zoom", "page"],
     find: ["page"],
+    study: ["page"],
   };
   // Other controls depend on these.
   const REOPENS = ["locus", "trait", "tab", "role", "column", "causal", "truth"];
@@ -103,10 +104,9 @@
     });
   }
 
-  async function go(source) {
-    if ("fullscreen" in source.dataset) document.documentElement.requestFullscreen?.().catch(() => {});
+  async function go(address) {
     if (!(await mayLeave())) return;
-    history.pushState(null, "", source.dataset.go);
+    history.pushState(null, "", address);
     notify("");
     scrollTo(0, 0);
     show();
@@ -170,7 +170,8 @@
     } else if (target.closest("button[data-post]")) {
       act(target.closest("button[data-post]"));
     } else if (target.dataset.go) {
-      go(target);
+      if ("fullscreen" in target.dataset) document.documentElement.requestFullscreen?.().catch(() => {});
+      go(target.dataset.go);
     } else if (target.dataset.opens) {
       document.getElementById(target.dataset.opens).showModal();
     } else if ("closes" in target.dataset) {
@@ -191,14 +192,14 @@
     }
   });
 
-  document.addEventListener("input", () => (typedAt = Date.now()));
+  document.addEventListener("input", ({ target }) => target.dataset.edits || (typedAt = Date.now()));
   document.addEventListener("submit", (event) => {
     if (!event.target.dataset.post) return;
     event.preventDefault();
     act(event.target, new FormData(event.target));
   });
 
-  window.locuslens = { open, post, notify, element, ask, beforeLeaving };
+  window.locuslens = { open, post, notify, element, ask, go, beforeLeaving };
   window.dash_clientside = window.dash_clientside ?? {};
   window.dash_clientside.locuslens = {
     start() {
@@ -238,7 +239,8 @@
       change({ [JSON.parse(prop_id.replace(/\.value$/, "")).control]: value }, { fromControl: true });
     },
     plotClicked() {
-      const text = triggered().length === 1 && triggered()[0].value?.points?.[0]?.text;
+      const { text, customdata } = (triggered().length === 1 && triggered()[0].value?.points?.[0]) || {};
+      if (String(customdata).startsWith("./?")) return location.assign(customdata);
       if (!text) return;
       const name = text.replace(/&lt;/g, "<").replace(/&gt;/g, ">").replace(/&amp;/g, "&");
       const [key, held] = toggles ?? [];

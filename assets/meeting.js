@@ -1,24 +1,26 @@
 // Notes that save themselves, and the keys that move through a presentation.
 (() => {
-  const { post, notify, element, ask, beforeLeaving } = window.locuslens;
+  const { post, notify, element, ask, go, beforeLeaving } = window.locuslens;
   const PAUSE = 300;
   const RETRY = 3000;
-  // What the server last held for each box that has been typed in.
+  // What the server last held for each box.
   const saved = new WeakMap();
   const unsaved = new Set();
   let saving = Promise.resolve();
   let timer;
 
+  function version(whose, text) {
+    const shown = element("div", { className: "version" });
+    shown.append(element("b", { textContent: whose }), element("pre", { textContent: text }));
+    return shown;
+  }
+
   async function settle(box, theirs) {
-    const versions = [["Theirs", theirs], ["Yours", box.value]].map(([whose, text]) => {
-      const version = element("div", { className: "version" });
-      version.append(element("b", { textContent: whose }), element("pre", { textContent: text }));
-      return version;
-    });
+    const versions = [version("Theirs", theirs), version("Yours", box.value)];
     const answers = { theirs: "Use theirs", mine: "Use mine", both: "Keep both" };
     const choice = (await ask("Someone else changed this while you were writing.", answers, "both", versions)) || "both";
     saved.set(box, theirs);
-    box.value = { theirs, mine: box.value, both: `${theirs}\n\n${box.value}` }[choice];
+    box.value = { theirs, mine: box.value, both: [theirs, box.value].join(box.rows > 1 ? "\n\n" : " / ") }[choice];
   }
 
   async function save(box) {
@@ -31,36 +33,55 @@
     box.dataset.state = "saved";
   }
 
+  async function trySaving(box, isLeaving) {
+    try {
+      await save(box);
+      if (box.dataset.failed) notify("");
+      delete box.dataset.failed;
+    } catch (error) {
+      const isPassing = error instanceof TypeError;
+      box.dataset.failed = "true";
+      notify(`Your text is not saved yet. ${isPassing ? "The server cannot be reached." : error.message}`);
+      if (isPassing) return (timer ??= setTimeout(flush, RETRY));
+      const answers = { discard: "Discard it", stay: "Go back to it" };
+      const shown = [version("Yours", box.value)];
+      if (isLeaving && (await ask(`This cannot be saved. ${error.message}`, answers, "stay", shown)) === "discard") unsaved.delete(box), notify("");
+    }
+  }
+
   // Gives whether all is saved.
-  function flush() {
+  function flush(isLeaving = false) {
     clearTimeout(timer);
+    timer = null;
     return (saving = saving.then(async () => {
-      for (const box of unsaved) {
-        try {
-          if (!box.isConnected) unsaved.delete(box);
-          else await save(box).then(() => box.dataset.failed && (notify(""), delete box.dataset.failed));
-        } catch (error) {
-          box.dataset.failed = "true";
-          notify(`Your text is not saved yet. ${error instanceof TypeError ? "The server cannot be reached." : error.message}`);
-          timer = setTimeout(flush, RETRY);
-        }
-      }
+      for (const box of unsaved) await trySaving(box, isLeaving);
       return !unsaved.size;
     }));
   }
 
-  beforeLeaving.push(flush);
+  beforeLeaving.push(() => flush(true));
   addEventListener("beforeunload", (event) => unsaved.size && (flush(), event.preventDefault()));
+
+  // Each redraw brings the server's text. A box that someone is writing in keeps its own.
+  const drawn = new WeakMap();
+  new MutationObserver(() => {
+    for (const box of document.getElementsByClassName("editable")) {
+      if (drawn.get(box) === box.dataset.drawn) continue;
+      if (!drawn.has(box) || !(unsaved.has(box) || box === document.activeElement)) {
+        box.value = box.dataset.text;
+        saved.set(box, box.dataset.text);
+      }
+      drawn.set(box, box.dataset.drawn);
+    }
+  }).observe(document.documentElement, { subtree: true, childList: true, attributeFilter: ["data-drawn"] });
 
   document.addEventListener("input", ({ target: box }) => {
     if (!box.dataset.edits) return;
-    if (!saved.has(box)) saved.set(box, box.defaultValue);
     // Steady typing is saved too, so the timer is not put back by every key.
-    if (!unsaved.has(box)) timer = setTimeout(flush, PAUSE);
+    timer ??= setTimeout(flush, PAUSE);
     unsaved.add(box);
     box.dataset.state = "unsaved";
   });
-  document.addEventListener("focusout", () => unsaved.size && flush());
 
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
@@ -69,10 +90,15 @@
       return target.form ? target.form.requestSubmit() : target.blur();
     }
     if (key === "Escape" && target.dataset.edits) return target.blur();
-    const step = { ArrowLeft: "Previous", PageUp: "Previous", ArrowRight: "Next", PageDown: "Next" }[key];
+    const step = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }[key];
     const typing = target.closest("textarea, input:not([readonly], [type=checkbox]), [role=slider], dialog");
-    const button = step && !typing && !event.altKey && !event.metaKey && document.querySelector(`#stage [aria-label="${step} view"]`);
-    if (button) event.preventDefault(), button.click();
+    const order = step && !typing && !event.altKey && !event.metaKey && document.querySelector("#stage [data-order]");
+    if (!order) return;
+    event.preventDefault();
+    // From the address, which is ahead of the screen when keys come quickly.
+    const [addresses, slide] = [JSON.parse(order.dataset.order), new URLSearchParams(location.search).get("slide")];
+    const next = addresses[addresses.findIndex((address) => address.endsWith(`&slide=${slide}`)) + step];
+    if (next) go(next);
   });
 
   // A slider that was dragged would otherwise keep the arrow keys for itself.

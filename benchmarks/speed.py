@@ -25,11 +25,22 @@ from locuslens.core.coloc.pair import Pair
 from locuslens.core.simulate.genomes import REAL
 from locuslens.core.simulate.repeats import repeat
 from locuslens.core.simulate.scenario import Scenario
+from locuslens.core.simulate.study import Design, write_study
+from locuslens.core.study import scan
+from locuslens.core.study.loading import load_traits
 
 FIRST_SEED = 2000
 SUSIER = """
 z <- scan("z.txt", quiet = TRUE); R <- matrix(readBin("r.bin", "double", length(z)^2), length(z))
 library(susieR); cat(system.time(suppressMessages(susie_rss(z, R, n = {n})))[["elapsed"]])
+"""
+SUSIER_AND_COLOC = """
+z <- as.matrix(read.table("z.txt")); R <- matrix(readBin("r.bin", "double", nrow(z)^2), nrow(z))
+rownames(z) <- rownames(R) <- colnames(R) <- paste0("v", seq_len(nrow(z))); library(susieR); library(coloc)
+cat("SECONDS", system.time({
+  disease <- susie_rss(z[, 1], R, n = 60000)
+  for (gene in 2:ncol(z)) try(coloc.susie(disease, susie_rss(z[, gene], R, n = 500)))
+})[["elapsed"]])
 """
 JLIM = """library(jlimR); taken <- system.time(jlimR:::run.jlim())[["elapsed"]]; cat("SECONDS", taken)"""
 
@@ -163,12 +174,29 @@ def repeat_times(seed, _):
     return times
 
 
+def scan_times(seed, folder):
+    """100 loci of 2,000 variants with 10 genes each, from the files. R's time is that of two loci, times 50."""
+    design = Design(loci=100, variants=2_000, genes=10, cells=("cells",), ld=("medium", "short"), seed=seed)
+    plan = write_study(design, folder).plan.model_copy(update={"polyfun": False, "tracks": ()})
+    times = {"ours": seconds(lambda: scan.run(scan.prepare(plan, folder)))}
+    if shutil.which("Rscript"):
+        study, taken = scan.prepare(plan, folder), []
+        for number in (1, 2):
+            traits = load_traits(study.plan, study.locus(number).site)
+            np.savetxt(folder / "z.txt", np.column_stack([one.z for one in (traits.first, *traits.qtls.values())]))
+            traits.first.ld.r_or_zero(slice(None)).astype(np.float64).tofile(folder / "r.bin")
+            taken.append(float(run(folder, "Rscript", "-e", SUSIER_AND_COLOC).split("SECONDS")[1]))
+        times["susieR and coloc"] = design.loci * np.mean(taken)
+    return times
+
+
 TASKS = {
     "SuSiE, 5,000 variants": (susie_times, 5),
     "Exact, 200 variants, 3 causal": (enumeration_times, 5),
     "Search, 1,000 variants": (search_times, 20),
     "JLIM, 10,000 draws": (jlim_times, 6),
     "Repeats, 500 variants": (repeat_times, 5),
+    "Scan, 100 loci × 10 genes": (scan_times, 1),
 }
 
 

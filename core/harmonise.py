@@ -7,7 +7,9 @@ import pandas as pd
 
 from locuslens.core.arrays import Floats, Indices, Mask
 
-_COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A"}
+_USUAL_ALLELES = pd.Series(["", "A", "C", "G", "T"])
+_UNNAMED, _NO_ALLELE = 0, -1
+_COMPLEMENT = (_NO_ALLELE, 4, 3, 2, 1)
 _CLEAR_STRAND = 0.98
 _FREQUENCY_SLACK = 0.2
 _TELLING_MAF = 0.4
@@ -59,11 +61,15 @@ def _side(table: pd.DataFrame, key: list[str]) -> pd.DataFrame:
 
 def _orient(pairs: pd.DataFrame) -> pd.DataFrame:
     """Keep the pairs whose alleles agree, each with its sign and a cost that ranks rival pairs."""
-    effect, other = pairs["effect_allele"], pairs["other_allele"]
-    forward = _allele_sign(effect, other, pairs)
-    reverse = _allele_sign(effect.map(_COMPLEMENT), other.map(_COMPLEMENT), pairs)
+    # As numbers, since comparing text costs more than all the rest of a fit.
+    columns = [pairs[f"{name}_allele{side}"] for side in ("", "_theirs") for name in ("effect", "other")]
+    codes, names = pd.concat([_USUAL_ALLELES, *columns]).factorize()
+    effect, other, *their_alleles = codes[len(_USUAL_ALLELES) :].reshape(4, -1)
+    length, complement = names.str.len().to_numpy(), np.append(_COMPLEMENT, np.full(len(names), _NO_ALLELE))
+    forward = _allele_sign(effect, other, *their_alleles)
+    reverse = _allele_sign(complement[effect], complement[other], *their_alleles)
     palindromic = (forward != 0) & (reverse != 0)
-    indel = (effect.str.len() != other.str.len()).to_numpy() & (other != "").to_numpy()
+    indel = (length[effect] != length[other]) & (other != _UNNAMED)
     plain = ((forward != 0) != (reverse != 0)) & ~indel
     sign = np.where(forward != 0, forward, reverse)
 
@@ -87,8 +93,8 @@ def _orient(pairs: pd.DataFrame) -> pd.DataFrame:
         sign = np.where(palindromic, telling * np.where(contradicted, -sign, sign), sign * ~(indel & contradicted))
 
     # One allele of an indel, such as TC, is a deletion's reference as much as an insertion's alternative.
-    their_indel = pairs["effect_allele_theirs"].str.len() != pairs["other_allele_theirs"].str.len()
-    half_named = ((other == "") & their_indel & (pairs["other_allele_theirs"] != "")).to_numpy()
+    their_indel = (length[their_alleles[0]] != length[their_alleles[1]]) & (their_alleles[1] != _UNNAMED)
+    half_named = (other == _UNNAMED) & their_indel
     sign = np.where(half_named & (contradicted | ~telling), 0, sign)
 
     # TG>T and T>TG read alike but for their order, so the frequency decides, and failing that the order.
@@ -96,13 +102,13 @@ def _orient(pairs: pd.DataFrame) -> pd.DataFrame:
     return pairs.assign(sign=sign, cost=cost).iloc[np.flatnonzero(compatible)]
 
 
-def _allele_sign(effect: "pd.Series[str]", other: "pd.Series[str]", pairs: pd.DataFrame) -> Floats:
+def _allele_sign(effect: Indices, other: Indices, their_effect: Indices, their_other: Indices) -> Floats:
     """A table that names only the effect allele agrees with any other allele."""
 
-    def agree(a: "pd.Series[str]", b: "pd.Series[str]") -> Mask:
-        return ((a == b) | ((a == "") & b.notna()) | ((b == "") & a.notna())).to_numpy(dtype=bool)
+    def agree(ours: Indices, theirs: Indices) -> Mask:
+        fits: Mask = (ours == theirs) | (ours == _UNNAMED) | ((theirs == _UNNAMED) & (ours != _NO_ALLELE))
+        return fits
 
-    their_effect, their_other = pairs["effect_allele_theirs"], pairs["other_allele_theirs"]
-    same = (effect == their_effect).to_numpy(dtype=bool) & agree(other, their_other)
+    same = (effect == their_effect) & agree(other, their_other)
     swapped = agree(effect, their_other) & agree(other, their_effect)
     return np.where(same, 1.0, np.where(swapped, -1.0, 0.0))

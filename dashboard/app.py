@@ -21,6 +21,7 @@ from locuslens.dashboard.figures.style import FONT
 from locuslens.dashboard.pages import atlas, build, explorer, learn, loci, meeting, sandbox
 from locuslens.dashboard.pages.importing import page as importing
 from locuslens.dashboard.pages.page import Answer, Page, Visit
+from locuslens.dashboard.pages.study import page as study
 from locuslens.dashboard.routes import add_routes
 from locuslens.dashboard.scene import Scene
 
@@ -30,10 +31,19 @@ PAGES: dict[str, Page] = {
     "build": build.PAGE,
     "learn": learn.PAGE,
     "sandbox": sandbox.PAGE,
+    "study": study.PAGE,
     "meeting": meeting.PAGE,
     "import": importing.PAGE,
 }
-_MENU = {"loci": "Loci", "": "Explore", "atlas": "Atlas", "learn": "Learn", "meeting": "Meeting", "import": "Import"}
+_MENU = {
+    "loci": "Loci",
+    "": "Explore",
+    "study": "Study",
+    "atlas": "Atlas",
+    "learn": "Learn",
+    "meeting": "Meeting",
+    "import": "Import",
+}
 
 
 def create_app(engine: Engine) -> Dash:

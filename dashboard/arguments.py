@@ -99,6 +99,29 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _trait_options(coloc, "1", "the first trait")
     _trait_options(coloc, "2", "the second trait")
 
+    scan = commands.add_parser("scan", help="every locus of a GWAS against every gene; run it again to resume")
+    option = scan.add_argument
+    option("gwas", type=Path, help="genome-wide statistics, or a QTL file whose genes are each a locus")
+    option("--ld", type=Path, required=True, metavar="PANEL", help="genotypes; {chr} stands for the chromosome")
+    several = partial(option, action="extend", nargs="+", default=[], type=Path)
+    several("--qtl", dest="qtls", metavar="FILE", help="one for each cell type, which it is named after")
+    several("--track", dest="tracks", metavar="BED", help="annotations to learn priors from")
+    option("--title", default="", help="default: the first file's name")
+    option("--threshold", type=float, default=5e-8, metavar="P", help="that a locus must reach; default 5e-8")
+    option("--mhc", action="store_true", help="analyse the MHC too")
+    option("--polyfun", action="store_true", help="also learn PolyFun's prior, which reads the whole panel")
+    option("--n", type=number, metavar="N", help="sample size")
+    option("--cases", type=number, metavar="N")
+    option("--type", choices=("binary", "quantitative"))
+    option("--qtl-n", type=number, metavar="N", help="the sample size of the QTL files")
+    option("--build", type=_build, choices=BUILDS, help="for genes")
+    option("--in-sample", action="store_true", help="the panel is the first file's own people")
+    option("--jobs", type=int, metavar="N", help="local processes; default one for each core")
+    option("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, whose workers see the same files")
+    option("--json", action="store_true", help="print one JSON object instead of a table")
+    _column_option(scan, "")
+    _workspace_option(scan)
+
     report = commands.add_parser("report", help="write a meeting or a locus as one HTML file")
     report.add_argument("name", help="of the meeting or the locus")
     report.add_argument("--out", type=Path, required=True, metavar="FILE.html")
@@ -170,7 +193,7 @@ def _locus_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--population", metavar="NAME", help="use only this one, as --samples or a .psam labels people")
     group.add_argument("--genes", type=Path, metavar="GTF", help="gene models, as GTF or GFF3, instead of RefSeq's")
     group.add_argument("--panel-size", type=int, metavar="N", help="how many people an LD matrix comes from")
-    group.add_argument("--build", type=lambda text: build_named_in(text) or text, choices=BUILDS, help="for genes")
+    group.add_argument("--build", type=_build, choices=BUILDS, help="for genes")
     group.add_argument("--weights", type=Path, metavar="FILE", help="a prior: variant_id and weight columns")
     _region_option(parser)
 
@@ -207,6 +230,10 @@ def _model_options(parser: argparse.ArgumentParser) -> None:
     repeated("--track", metavar="BED[:FOLD]", help="favour variants in these intervals; may repeat")
     group.add_argument("--effect-prior", choices=SHAPES, default="auto", help="the prior on effect sizes")
     group.add_argument("--effect-sd", type=float, metavar="SD", help="its SD, as a log odds ratio or in trait SDs")
+
+
+def _build(text: str) -> str:
+    return build_named_in(text) or text
 
 
 def number(text: str) -> float:

@@ -10,7 +10,6 @@ from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from locuslens.core import (
@@ -35,7 +34,7 @@ from locuslens.core.arrays import Floats
 from locuslens.core.findings import count
 from locuslens.core.finemap.methods import usual_method
 from locuslens.core.finemap.trust import Trust
-from locuslens.core.io.export import as_gwas_ssf, coloc_records, fit_table, tsv
+from locuslens.core.io.export import as_gwas_ssf, coloc_records, fit_table, records, tsv
 from locuslens.core.io.indexed import build_index
 from locuslens.core.io.source import Source
 from locuslens.core.io.sumstats import read_cohort_names, read_sumstats
@@ -45,6 +44,7 @@ from locuslens.core.store.dataset import GIVEN_FILES, Dataset, TraitEntry, sampl
 from locuslens.core.store.workspace import Workspace, scratch_folder
 from locuslens.dashboard.arguments import number, parse
 from locuslens.dashboard.downloads import run_build, run_download
+from locuslens.dashboard.scanning import run_scan
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -106,7 +106,7 @@ def run_finemap(arguments: argparse.Namespace) -> None:
         table["your_pip"] = table["id"].map(read_pips(arguments.pips, locus))
     table = (table.join(heterogeneity(locus)) if locus.cohorts else table).dropna(subset="pip")
     if arguments.json:
-        _print_json({"method": method, "variants": _records(table)} | _fit_summary(fit, trust), fit.findings)
+        _print_json({"method": method, "variants": records(table)} | _fit_summary(fit, trust), fit.findings)
     else:
         sys.stdout.write(tsv(table))
         print(f"{fit.model.entry.label}: {fit.headline}", file=sys.stderr)
@@ -177,6 +177,7 @@ COMMANDS = {
     "import": run_import,
     "finemap": run_finemap,
     "coloc": run_coloc,
+    "scan": run_scan,
     "serve": run_serve,
     "report": run_report,
     "download": run_download,
@@ -258,10 +259,6 @@ def _fit_summary(fit: Fit, trust: list[Trust]) -> dict[str, object]:
         ],
         "steps": [named(step) for step in posterior.steps],
     }
-
-
-def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    return table.astype(object).replace({np.nan: None}).to_dict("records")
 
 
 def _print_json(result: dict[str, object], findings: Iterable[Finding]) -> None:

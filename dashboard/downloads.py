@@ -26,7 +26,7 @@ def run_download(arguments: argparse.Namespace) -> None:
         return None
     if arguments.folder is None and (wanted := published.missing(workspace, arguments.names)):
         print(f"Downloading {megabytes(published.download_size(wanted))}.", file=sys.stderr)
-    with _showing_progress():
+    with showing_progress():
         done = published.install(workspace, arguments.names, arguments.folder)
     print(f"Installed {', '.join(done)} in {workspace.folder}." if done else "Already installed.")
     return None
@@ -36,7 +36,7 @@ def run_build(arguments: argparse.Namespace) -> None:
     order = Order(
         arguments.where, arguments.disease, 1000 * arguments.flank, arguments.population, tuple(arguments.eqtl)
     )
-    with _showing_progress():
+    with showing_progress():
         quote = order.quote()
     for name, size in quote.sizes.items():
         print(name, megabytes(size), sep="\t")
@@ -46,7 +46,7 @@ def run_build(arguments: argparse.Namespace) -> None:
             file=sys.stderr,
         )
         return
-    with _showing_progress():
+    with showing_progress():
         key = quote.fill(Workspace(arguments.workspace))
     print(f"Saved as {key}.")
 
@@ -61,7 +61,7 @@ def _check() -> None:
 
 
 @contextmanager
-def _showing_progress() -> Iterator[None]:
+def showing_progress() -> Iterator[None]:
     """On one line of a terminal. A log gets a line for each stage instead."""
     last = ""
 

@@ -9,9 +9,9 @@ from typing import Any
 from locuslens.core import Cache, Refusal
 from locuslens.core.background import Background
 from locuslens.core.jobs import Job
-from locuslens.core.simulate.scenario import PREFIX, Scenario
 from locuslens.core.store.dataset import Dataset
 from locuslens.core.store.drafts import Draft
+from locuslens.core.store.library import find_dataset
 from locuslens.core.store.meetings import Meetings
 from locuslens.core.store.workspace import Workspace
 from locuslens.dashboard.access import Access
@@ -47,9 +47,9 @@ class Engine:
         return {**self._fixed, **self.workspace.datasets()}
 
     def dataset(self, key: str) -> Dataset | None:
-        """Also a simulation, whose key holds its settings."""
+        """Also a simulation or a study's locus, which no menu lists."""
         with suppress(Refusal):
-            return Scenario.parse(key).dataset if key.startswith(PREFIX) else self.datasets.get(key)
+            return find_dataset(key, self.workspace, self._fixed)
         return None
 
     def has(self, key: str) -> bool:

@@ -8,9 +8,12 @@ from urllib.parse import parse_qsl
 import pandas as pd
 
 from locuslens.core import Refusal
+from locuslens.core.findings import look_up
 from locuslens.core.io.export import coloc_records, tsv, xlsx
 from locuslens.core.store.bundle import pack
 from locuslens.core.store.meetings import DECISIONS, Meeting
+from locuslens.core.study.shelf import studies
+from locuslens.core.study.summary import locus_table, pair_table
 from locuslens.dashboard.components.variant_table import variant_rows
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.report.document import locus_report, meeting_report
@@ -70,6 +73,22 @@ def _bundle(query: str, engine: Engine) -> bytes:
     return out.getvalue()
 
 
+def _study(query: str, engine: Engine) -> bytes:
+    study = look_up(studies(engine.workspace), dict(parse_qsl(query)).get("study", ""), "study")
+    loci, title = list(study.loci().values()), study.title + " (simulated)" * study.plan.simulated
+    pairs = pair_table(loci)
+    pairs["locus"] = [loci[at].site.region.exact for at in pairs["locus"]]
+    members = [
+        (locus.site.region.exact, locus.site.gene, number, *member)
+        for locus in loci
+        for number, found in enumerate(locus.credible_sets, 1)
+        for member in zip(found.variants, found.pip, strict=True)
+    ]
+    sets = pd.DataFrame(members, columns=["locus", "gene", "credible_set", "id", "pip"])
+    sheets = {"Loci": locus_table(loci), "Credible sets": sets, "Colocalization": pairs}
+    return xlsx({name: table.assign(study=title) for name, table in sheets.items()})
+
+
 EXPORTS: dict[str, Callable[[str, Engine], str | bytes]] = {
     "variants.tsv": lambda query, engine: tsv(_variants(_scene(query, engine))),
     "tables.xlsx": _tables,
@@ -78,4 +97,5 @@ EXPORTS: dict[str, Callable[[str, Engine], str | bytes]] = {
     "decisions.tsv": lambda query, engine: tsv(_decisions(query, engine)),
     "decisions.xlsx": lambda query, engine: xlsx({"Decisions": _decisions(query, engine)}),
     "meeting.zip": _bundle,
+    "study.xlsx": _study,
 }

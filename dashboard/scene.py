@@ -30,10 +30,9 @@ from locuslens.core.coloc.pair import overlap
 from locuslens.core.findings import some
 from locuslens.core.finemap.conditioning import narrowed
 from locuslens.core.finemap.fit import Infer
-from locuslens.core.finemap.methods import METHODS, usual_method
+from locuslens.core.finemap.methods import METHODS, effect_in_words, usual_method
 from locuslens.core.finemap.sets import CredibleSet, closeness
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
-from locuslens.core.priors.effect_size import SHAPES
 from locuslens.core.region import Build, Region
 from locuslens.core.sources.published import catalogue
 from locuslens.core.store.dataset import GIVEN_FILES, Dataset
@@ -258,7 +257,7 @@ class Scene:
             "Coverage": f"{view.coverage}%",
             "Window": f"±{view.window} kb" if view.window else "whole locus",
             "Priors": ", ".join(priors) or "flat",
-            "Effect-size prior": SHAPES[view.effect] + (f", SD {self.effect.sd:g}" if self.effect.sd else ""),
+            "Effect-size prior": effect_in_words(self.method, self.effect, self.locus),
             **{name: f"{getattr(view, name):g}" for name in ("p1", "p2", "p12")},
             "JLIM resolution": f"{view.resolution:g}",
             "JLIM lead": view.lead or "strongest",

@@ -14,6 +14,7 @@ from locuslens.core.finemap.pics import pics
 from locuslens.core.finemap.shotgun import shotgun
 from locuslens.core.finemap.susie import susie
 from locuslens.core.locus import Locus
+from locuslens.core.priors.effect_size import EffectPrior
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,17 @@ METHODS = {
         "SuSiE, reweighted (EMS)", "Fits without the priors, then reweights each signal by them.", reweighted
     ),
 }
+
+
+def effect_in_words(method: str, effect: EffectPrior, locus: Locus) -> str:
+    """The prior on effect sizes that this method really uses, when asked for this one."""
+    if method == "pics":
+        return "none"
+    if effect.is_fixed or method in ("abf", "cojo"):
+        return effect.fixed_in_words(locus)
+    if method in ("susie", "ems"):
+        return "normal, with its variance fitted to each signal"
+    return "as in the method's own program" if effect.shape == "original" else "two normals, scaled to the strongest z"
 
 
 def usual_method(locus: Locus) -> str:

@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Mapping
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from locuslens.core.coloc.colocalize import Colocalization
@@ -47,6 +49,10 @@ def as_gwas_ssf(variants: pd.DataFrame, *, signed: bool) -> pd.DataFrame:
             "z": variants["z"] if signed else None,
         }
     )
+
+
+def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.astype(object).replace({np.nan: None}).to_dict("records")
 
 
 def tsv(table: pd.DataFrame) -> str:

@@ -54,11 +54,11 @@ def telling(meanings: Collection[str]) -> Collection[str]:
     return {"chromosome", "position", "locator", "test", *enough}.intersection(meanings)
 
 
-def strength(text: pd.DataFrame, titles: dict[str, str]) -> "pd.Series[float]":
-    """Roughly |z|, from the one column that gives it fastest. It is 0 where p is above 0.001, but for the best row."""
+def strength(text: pd.DataFrame, titles: dict[str, str], weakest: float = 1e-3) -> "pd.Series[float]":
+    """Roughly |z|, from the one column that gives it fastest. Past the `weakest` p it is 0, but for the best row."""
     if "log10p" in text or "p" in text:
         values, logged = _checked(text, "log10p" if "log10p" in text else "p", titles).to_numpy(), "log10p" in text
-        order, enough = (values, 3) if logged else (-values, -1e-3)
+        order, enough = (values, -np.log10(weakest)) if logged else (-values, -weakest)
         z, strong = np.zeros(len(text)), np.flatnonzero(order >= np.fmin(enough, np.fmax.reduce(order, initial=-1)))
         z[strong] = z_from_log10p(values[strong] if logged else -np.log10(values[strong].clip(1e-320)))
         return pd.Series(z, index=text.index, copy=False)

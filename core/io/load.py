@@ -52,35 +52,14 @@ def load_locus(
     """Read summary statistics and, if `ld` names a panel, align it to them. The rest supplies what the file lacks."""
     region = Region.parse(region) if isinstance(region, str) else region
     statistics = read_sumstats(path, region=region, gene=gene, cohort=cohort, columns=columns, most=MAX_VARIANTS)
-    variants = statistics.variants
     with reading(Path(path)):
-        if (chromosomes := variants["chromosome"].nunique()) > 1:
+        if (chromosomes := statistics.variants["chromosome"].nunique()) > 1:
             raise Refusal(f"a locus lies on one chromosome, and it has {chromosomes}. {CHOOSE_A_REGION}")
-        if n is not None and not 2 < n < np.inf:
-            raise Refusal(f"its sample size cannot be {n:g}.")
-    if n is not None:  # a column of sizes says more than one number does
-        variants = variants.assign(n=variants["n"] * n / variants["n"].median()).fillna({"n": n})
-    trait, findings = replace(statistics.trait, type=type or statistics.trait.type, sd=sd), statistics.findings
-    if cases is not None:
-        if not 0 < (share := cases / variants["n"].median()) < 1:
-            raise Refusal(f"{trait.name} cannot have {cases:g} cases unless its sample size is given, and is larger.")
-        trait = replace(trait, type="binary", case_fraction=share)
-    said_binary = trait.type == "binary"
-    # A quantitative trait's prior scales with its SD, which suits any trait, but only if the SD can be estimated.
-    has_scale = statistics.variants["n"].notna().any() or (variants["n"] * variants["maf"]).notna().any()
-    if variants["se"].notna().any() and not has_scale and not (type or sd or trait.gene or trait.type == "binary"):
-        trait = replace(trait, type="binary")
-        message = f"{trait.name} does not say what kind of trait it is, so its effects are taken as log odds ratios."
-        findings += (Finding("type_assumed", "note", message, remedy="If they are not, give its type."),)
-    if variants["n"].isna().all() and (n := sample_size_from_t(variants)):
-        variants = variants.assign(n=float(n))
-        message = f"{trait.name} gives no sample size. Its t statistics and p-values imply about {n:,}, which was used."
-        findings += (Finding("sample_size_estimated", "note", message),)
-    locus = Locus(variants, trait, findings=findings, build=build or statistics.build, unfit=cut_at_a_p_value(variants))
+    locus = described(statistics, n=n, cases=cases, type=type, sd=sd, build=build)
     unlifted, for_panel = locus, None if ld is None else panel_chain(Path(ld), chain, locus.build)
     locus = locus if chain is None or for_panel else lifted(locus, chain)
     locus = locus if genes is None else replace(locus, own_genes=read_genes(genes, locus.region))
-    measured = None if phenotype is None else read_phenotype(Path(phenotype), phenotype_column or trait.gene)
+    measured = None if phenotype is None else read_phenotype(Path(phenotype), phenotype_column or locus.trait.gene)
     if ld is None and measured is None:
         return locus
     if ld is None:
@@ -98,16 +77,57 @@ def load_locus(
             chain=for_panel or panel_chain(Path(ld), chain, locus.build),
         )
     if chain and not for_panel and panel.variants is not None and _fits_better(unlifted, locus, panel):
-        raise Refusal(f"{trait.name} is already in the build of {Path(ld).name}, so it needs no chain file.")
+        raise Refusal(f"{locus.trait.name} is already in the build of {Path(ld).name}, so it needs no chain file.")
+    locus = with_panel(locus, panel, statistics)
+    return locus if measured is None else with_phenotype(locus, panel, measured)
+
+
+def described(
+    statistics: SummaryStatistics,
+    *,
+    n: float | None = None,
+    cases: float | None = None,
+    type: TraitType | None = None,
+    sd: float | None = None,
+    build: Build | None = None,
+) -> Locus:
+    """The statistics, with what the user says of them and what can be worked out."""
+    variants = statistics.variants
+    if n is not None and not 2 < n < np.inf:
+        raise Refusal(f"{statistics.trait.name}: its sample size cannot be {n:g}.")
+    if n is not None:  # a column of sizes says more than one number does
+        variants = variants.assign(n=variants["n"] * n / variants["n"].median()).fillna({"n": n})
+    trait, findings = replace(statistics.trait, type=type or statistics.trait.type, sd=sd), statistics.findings
+    if cases is not None:
+        if not 0 < (share := cases / variants["n"].median()) < 1:
+            raise Refusal(f"{trait.name} cannot have {cases:g} cases unless its sample size is given, and is larger.")
+        trait = replace(trait, type="binary", case_fraction=share)
+    # A quantitative trait's prior scales with its SD, which suits any trait, but only if the SD can be estimated.
+    has_scale = statistics.variants["n"].notna().any() or (variants["n"] * variants["maf"]).notna().any()
+    if variants["se"].notna().any() and not has_scale and not (type or sd or trait.gene or trait.type == "binary"):
+        trait = replace(trait, type="binary")
+        message = f"{trait.name} does not say what kind of trait it is, so its effects are taken as log odds ratios."
+        findings += (Finding("type_assumed", "note", message, remedy="If they are not, give its type."),)
+    if variants["n"].isna().all() and (n := sample_size_from_t(variants)):
+        variants = variants.assign(n=float(n))
+        message = f"{trait.name} gives no sample size. Its t statistics and p-values imply about {n:,}, which was used."
+        findings += (Finding("sample_size_estimated", "note", message),)
+    return Locus(variants, trait, findings=findings, build=build or statistics.build, unfit=cut_at_a_p_value(variants))
+
+
+def with_panel(locus: Locus, panel: Panel, statistics: SummaryStatistics | None = None) -> Locus:
+    """As `aligned`, and with a sample size from the panel's frequencies where the file has none."""
     locus = aligned(locus, panel, statistics)
+    said_binary = locus.trait.type == "binary" and all(finding.code != "type_assumed" for finding in locus.findings)
     if locus.n is None and said_binary and (n := effective_sample_size(locus.variants)):
         message = (
-            f"{trait.name} gives no sample size. Its standard errors imply an effective one of about {n:,}, which was "
+            f"{locus.trait.name} gives no sample size. Its standard errors imply an effective one of about {n:,}, "
+            "which was "
             "used."
         )
         estimated = Finding("sample_size_estimated", "note", message)
         locus = replace(locus, variants=locus.variants.assign(n=float(n)), findings=(*locus.findings, estimated))
-    return locus if measured is None else with_phenotype(locus, panel, measured)
+    return locus
 
 
 def aligned(locus: Locus, panel: Panel, statistics: SummaryStatistics | None) -> Locus:

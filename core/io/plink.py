@@ -1,5 +1,6 @@
 """PLINK's genotype files: .bed with .bim and .fam, and .pgen with .pvar and .psam."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ def read_bed_file(bed: Path, near: pd.DataFrame, people: People) -> Genotypes:
     with reading(bed), bed.open("rb") as file:
         if file.read(3) != BED_MAGIC:
             raise Refusal("this is not a PLINK 1 genotype file (its first three bytes are wrong).")
-    variants, roster = read_bim(bed.with_suffix(".bim")), plink_roster(bed)
+    variants, roster = _listed(bed.with_suffix(".bim")), plink_roster(bed)
     with reading(bed):
         shape = (len(variants), -(-len(roster) // 4))
         if (size := bed.stat().st_size) != (expected := 3 + shape[0] * shape[1]) or not roster:
@@ -80,6 +81,18 @@ def read_pgen(pgen: Path, near: pd.DataFrame, people: People) -> Genotypes:
             raise Refusal(f"it cannot be read with {listing.name} ({str(error).strip()})") from None
     counts = np.where(calls < 0, np.float32("nan"), calls)
     return Genotypes(variants.reset_index(drop=True), counts, [roster[at][0] for at in chosen])
+
+
+def _listed(bim: Path) -> pd.DataFrame:
+    """A scan opens one panel again and again."""
+    with reading(bim):
+        state = bim.stat()
+    return _remembered_bim(bim, state.st_size, state.st_mtime_ns, state.st_ino)
+
+
+@lru_cache(maxsize=1)
+def _remembered_bim(bim: Path, *_state: int) -> pd.DataFrame:
+    return read_bim(bim)
 
 
 def read_bim(path: Path) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from locuslens.core.io.consistency import reconciled
 from locuslens.core.io.containers import open_table
 from locuslens.core.io.files import reading
 from locuslens.core.io.interpret import interpret
-from locuslens.core.io.source import Source
+from locuslens.core.io.source import Selection, Source
 from locuslens.core.locus import Trait
 from locuslens.core.region import Build, Region
 
@@ -40,8 +40,12 @@ def read_sumstats(
     most: float = np.inf,
 ) -> SummaryStatistics:
     """`columns` is as for `Source.open`, and `most` as for `Source.select`."""
-    source = Source.open(path := Path(path), cohort, columns)
-    chosen, metadata = source.select(region, gene, most), source.metadata
+    source = Source.open(Path(path), cohort, columns)
+    return statistics_in(source, source.select(region, gene, most), cohort)
+
+
+def statistics_in(source: Source, chosen: Selection, cohort: str | None = None) -> SummaryStatistics:
+    path, metadata = source.path, source.metadata
     with reading(path):
         table = interpret(chosen.text, source.titles).set_axis(pd.Index(chosen.order))
         variants, findings = _usable(table, path.name)

@@ -1,5 +1,6 @@
 """Which variant is causal: each annotation scores the variants, and weight = Π fold ^ score."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -63,7 +64,7 @@ class Track(_Stretches):
 class GivenWeights(Annotation):
     table: pd.DataFrame
     about = "Uses a column of per-variant weights as it is. Variants without one get the median."
-    default_fold = np.e
+    default_fold = math.e
     adjustable = False
 
     def given(self, locus: Locus) -> Floats:

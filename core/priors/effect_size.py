@@ -53,6 +53,13 @@ class EffectPrior:
     def is_fixed(self) -> bool:
         return self.shape in ("normal", "laplace") or (self.shape == "auto" and self.sd is not None)
 
+    def fixed_in_words(self, locus: Locus) -> str:
+        unit = "trait SDs" if locus.trait.type == "quantitative" else "log odds"
+        return (
+            f"{'Laplace' if self.shape == 'laplace' else 'normal'}, SD {self.sd or _USUAL_SD[locus.trait.type]:g} "
+            f"({unit})"
+        )
+
     def fixed(self, locus: Locus) -> Mixture:
         scale = locus.sd if locus.trait.type == "quantitative" else 1.0
         variance = ((self.sd or _USUAL_SD[locus.trait.type]) * scale / locus.se) ** 2

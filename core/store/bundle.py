@@ -8,11 +8,12 @@ import zipfile
 from pathlib import Path
 from typing import IO
 
-from locuslens.core.findings import Refusal
+from locuslens.core.findings import Refusal, some
 from locuslens.core.io.files import check_archive, checksum, reading
 from locuslens.core.store.dataset import named_files, read_dataset
 from locuslens.core.store.meetings import Meeting, Meetings
 from locuslens.core.store.workspace import Workspace, scratch_folder, slug
+from locuslens.core.study.shelf import PREFIX
 
 LARGEST = 2**30
 _MOST_FILES = 5_000
@@ -25,6 +26,11 @@ _PLAIN_PATH = re.compile(r"\w[\w .,+()-]*(/\w[\w .,+()-]*)*")
 def pack(meeting: Meeting, workspace: Workspace, out: IO[bytes]) -> None:
     """The loci that come with LocusLens, and simulations, are the same everywhere and stay out."""
     datasets = workspace.datasets()
+    if scanned := [view.title for view in meeting.views if view.locus.startswith(PREFIX)]:
+        raise Refusal(
+            f"A study's locus is read from genome-wide files, which cannot be packed: {some(scanned)}. Import the "
+            "region, or hand on the report."
+        )
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         archive.writestr(_MEETING, meeting.model_dump_json(indent=1))
         for key, inside in _folders(meeting).items():

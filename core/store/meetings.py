@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from urllib.parse import parse_qsl, urlencode
 
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from locuslens.core.findings import Finding, Refusal
 from locuslens.core.io.files import reading, replacing
@@ -60,6 +60,13 @@ class SavedView(_Record):
 class Meeting(_Record):
     format: Literal[1] = 1
     views: list[SavedView] = []
+
+    @field_validator("views")
+    @classmethod
+    def _have_their_own_ids(cls, views: list[SavedView]) -> list[SavedView]:
+        if len({view.id for view in views}) < len(views):
+            raise ValueError("two have the same id")
+        return views
 
     @classmethod
     def parse(cls, text: bytes) -> Self:

@@ -1,7 +1,7 @@
 """The parts of a meeting that both its page and the explorer show. meeting.js saves the text as it is typed."""
 
 import json
-import zlib
+import time
 from contextlib import suppress
 
 from dash import html
@@ -21,14 +21,18 @@ def slide_address(name: str, view: SavedView) -> str:
 
 def editable(engine: Engine, label: str, text: str, *, field: str, **where: str) -> Component:
     return html.Textarea(
-        text,
-        key=f"{where}-{zlib.crc32(text.encode())}",  # a box keeps what it holds until its key changes
+        key=str(where),
         className=f"editable {field}",
         placeholder=label,
         rows=3 if field == "note" else 1,
         maxLength=LONGEST_NOTE if field == "note" else LONGEST_TITLE,
         readOnly="readOnly" if engine.access.read_only else None,
-        **attributes(aria_label=label, data_edits=json.dumps(where | {"field": field})),
+        **attributes(
+            aria_label=label,
+            data_text=text,
+            data_drawn=str(time.time_ns()),
+            data_edits=json.dumps(where | {"field": field}),
+        ),
     )
 
 
@@ -108,6 +112,7 @@ def stage(scene: Scene) -> list[Component]:
         html.Div(
             [step("‹", "Previous view", at - 1), f"{at + 1} of {len(views)}", step("›", "Next view", at + 1)],
             className="row",
+            **attributes(data_order=json.dumps([slide_address(name, other) for other in views])),
         ),
         html.H2(view.title),
         decision_buttons(name, view),

@@ -58,7 +58,14 @@ def layout() -> Component:
     )
     stores = [dcc.Store(id="explorer-request"), dcc.Store(id="explorer-opened"), dcc.Store(id={"answered": "explorer"})]
     return html.Div(
-        [html.Div(id="stage"), html.Aside(id="sidebar"), main, html.Dialog(id="add-to-meeting"), *stores], id="explorer"
+        [
+            html.Div(id="stage"),
+            html.Aside(id="sidebar"),
+            main,
+            html.Dialog(id="add-to-meeting", className="asks"),
+            *stores,
+        ],
+        id="explorer",
     )
 
 

@@ -35,7 +35,10 @@ def locus_report(scene: Scene) -> str:
         "checks": True,
     }
     views = [
-        SavedView(title=title, query=scene.view.model_copy(update={"tab": tab}).saved_query)
+        SavedView(
+            title=title,
+            query=scene.view.model_copy(update={"tab": tab, "pin": scene.view.pin * (tab == "finemap")}).saved_query,
+        )
         for tab, (title, _) in explorer.TABS.items()
         if shown.get(tab) or tab == scene.view.tab
     ]
@@ -109,6 +112,10 @@ def _section(number: int, view: SavedView, scene: Scene | None, *, complete: boo
     if scene is None:
         parts.append(html.P(f"Its locus is not in the workspace. When saved: {view.headline}", className="problem"))
     else:
+        if view.headline not in ("", scene.headline):
+            parts.append(
+                html.P(f"The result has changed since this was saved. It was: {view.headline}", className="problem")
+            )
         parts += _results(scene, complete=complete)
     return html.Section(parts, className="view")
 

@@ -1,12 +1,14 @@
 """A Python script that gives a view's numbers. Every name in it is written with `repr`, so text stays text."""
 
+from locuslens.core.study.shelf import PREFIX
 from locuslens.dashboard.scene import Scene
 
 
 def python_script(scene: Scene) -> str:
     scene.check_lasting()
+    headline = scene.fit.headline
     view, engine = scene.view, scene.engine
-    own = view.locus in engine.workspace.datasets() and not engine.access.is_shared
+    own = (view.locus in engine.workspace.datasets() or view.locus.startswith(PREFIX)) and not engine.access.is_shared
     lines = [
         "from dataclasses import replace\n" if view.build else "",
         "import locuslens.core as ll\n",
@@ -30,7 +32,7 @@ def python_script(scene: Scene) -> str:
     weights = ", weights=ll.prior_weights(locus, folds)" * bool(view.priors)
     lines += [
         f"\nfit = ll.finemap(locus, {scene.method!r}, coverage={view.coverage / 100}, {shared}{weights})",
-        "print(fit.headline)",
+        f"print(fit.headline)  # {headline}",
         "for found in fit.credible_sets:",
         "    print({fit.locus.ids[v]: round(float(fit.pip[v]), 3) for v in found.variants})",
     ]

@@ -155,6 +155,23 @@ def test_two_browsers_editing_one_note_lose_nothing(visitor, browser, serve, tmp
     assert meetings.open(name).views[0].note == "Replicate it\n\nDrop it"
 
 
+def test_typing_goes_on_through_a_redraw_which_then_shows_others_changes(visitor, serve, tmp_path):
+    meetings, name = with_meeting(tmp_path)
+    visitor.open(serve("--workspace", tmp_path) + "meeting")
+    page, note = visitor.page, visitor.page.get_by_label("Note", exact=True)
+    note.press_sequentially("First. ")
+    page.get_by_role("button", name="Follow up").click()
+    note.focus()
+    page.keyboard.type("Then a good deal more.", delay=60)
+    expect(note).to_have_attribute("data-state", "saved")
+    assert meetings.open(name).views[0].note == "First. Then a good deal more."
+
+    with meetings.changing(name) as meeting:
+        meeting.views[0].note = ""
+    page.get_by_role("button", name="Drop").click()
+    expect(note).to_have_value("")
+
+
 def test_a_pin_shows_what_moved_and_back_undoes_it(visitor, address):
     visitor.open(address)
     visitor.press("Pin")
@@ -171,7 +188,11 @@ def test_figures_are_saved_as_true_vectors_even_when_drawn_with_webgl(visitor, a
     visitor.plot("Plotly.restyle(plot, {type: 'scattergl'}).then(() => null)")
     visitor.page.get_by_text("Export", exact=True).click()
     tags = [node.tag.split("}")[1] for node in ElementTree.parse(download(visitor, "Figure (SVG)", tmp_path)).iter()]
-    assert tags.count("path") >= visitor.plot("plot.data.filter(t => t.mode == 'markers').flatMap(t => t.x).length") > 1_084
+    assert (
+        tags.count("path")
+        >= visitor.plot("plot.data.filter(t => t.mode == 'markers').flatMap(t => t.x).length")
+        > 1_084
+    )
     assert "image" not in tags
     visitor.page.get_by_text("Export", exact=True).click()
     assert download(visitor, "Figure (PNG)", tmp_path).read_bytes().startswith(b"\x89PNG")

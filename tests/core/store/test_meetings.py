@@ -120,6 +120,12 @@ def naming(path):
         (naming("../1/genotypes"), "only plain names"),
         (naming("/data/genotypes"), "only plain names"),
         (lambda _: {"meeting.json": b'{"format": 2, "title": "x", "more": 1}'}, "format 2"),
+        (
+            lambda _: {
+                "meeting.json": json.dumps({"title": "x", "views": [{"id": "a", "title": "", "query": ""}] * 2})
+            },
+            "same id",
+        ),
         (lambda _: {"meeting.json": b"[]"}, "not a meeting"),
         (lambda _: {"loci/2/genotypes.bed": b"cut"}, "genotypes.bed"),
         (lambda _: {"meeting.json": b" " * (2**24 + 1)}, "over 16 MB"),

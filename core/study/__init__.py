@@ -1,0 +1,1 @@
+"""Many loci at once."""

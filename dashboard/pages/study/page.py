@@ -1,0 +1,151 @@
+"""The Study page: starting a scan, following it, and choosing among those that there are."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import urlencode
+
+from dash import html
+from dash.development.base_component import Component
+
+from locuslens.core import Refusal
+from locuslens.core.jobs import Cancelled
+from locuslens.core.region import BUILDS
+from locuslens.core.study import shelf
+from locuslens.core.study.records import Plan
+from locuslens.core.study.scan import prepare, run, study_of
+from locuslens.dashboard.arguments import number
+from locuslens.dashboard.components.cards import problem, working
+from locuslens.dashboard.components.controls import action, attributes, link, posting, select
+from locuslens.dashboard.engine import Engine
+from locuslens.dashboard.pages.page import Answer, Page, Visit, controls_slot, heading, results_slot
+from locuslens.dashboard.pages.study.results import study_cards
+
+Sent = Mapping[str, str]
+
+
+def _layout(engine: Engine, _: str) -> Component:
+    about = "Every locus of a GWAS, fine-mapped and compared with every gene near it."
+    start = html.Button("Scan your own GWAS", className="action", **attributes(data_opens="new-scan"))
+    bar = html.Div(
+        [controls_slot("study"), results_slot("status"), None if engine.access.is_shared else start],
+        className="study-bar",
+    )
+    form = html.Dialog(_form(), id="new-scan", className="asks")
+    return html.Main([heading("Study", about), bar, results_slot("cards", "stacked"), form], className="page")
+
+
+def _form() -> Component:
+    def box(label: str, name: str, hint: str = "", rows: int = 1) -> Component:
+        return html.Label([html.Span(label), html.Textarea(name=name, rows=rows, placeholder=hint)])
+
+    builds = [html.Option("As the files say", value=""), *(html.Option(build) for build in BUILDS)]
+    polyfun = [html.Option("Skip it", value=""), html.Option("Learn it, which reads the whole panel", value="yes")]
+    return posting(
+        "study/scan",
+        box("Genome-wide statistics", "gwas", "The path of a file on this computer"),
+        box("LD panel", "ld", "PLINK or VCF genotypes; {chr} stands for the chromosome"),
+        box("QTL files", "qtls", "A path for each cell type, one to a line", 2),
+        box("Tracks to learn priors from", "tracks", "BED files, one to a line", 2),
+        box("Sample size", "n", "If the file lacks it"),
+        box("Cases", "cases", "For a disease"),
+        html.Label([html.Span("Genome build"), html.Select(builds, name="build")]),
+        html.Label([html.Span("PolyFun's prior"), html.Select(polyfun, name="polyfun")]),
+        html.Button("Cancel", type="button", className="action", **attributes(data_closes="")),
+        html.Button("Scan", className="action primary"),
+    )
+
+
+def _chosen(visit: Visit) -> str:
+    return visit.chosen.get("study") or next(iter(shelf.studies(visit.engine.workspace)), shelf.DEMONSTRATION)
+
+
+def _controls(visit: Visit) -> dict[str, Component]:
+    titles = {name: study.title for name, study in shelf.studies(visit.engine.workspace).items()}
+    titles |= {shelf.DEMONSTRATION: "Demonstration (simulated)"}
+    titles.setdefault(_chosen(visit), _chosen(visit))
+    return {
+        "study": select("study", "Study", "Scans from this page and from the command line.", titles, _chosen(visit))
+    }
+
+
+def _results(visit: Visit) -> Answer:
+    engine, name = visit.engine, _chosen(visit)
+    study, is_own = shelf.studies(engine.workspace).get(name), name != shelf.DEMONSTRATION
+    job = engine.jobs.get(("study", name))
+    if (
+        not is_own
+        and not (study and study.is_finished)
+        and not (job and job.outcome.done() and job.outcome.exception())
+    ):
+        engine.start(("study", name), lambda: shelf.make_demonstration(engine.workspace))
+        job = engine.jobs["study", name]
+    running = bool(job and not job.outcome.done())
+    status: list[Component | None] = []
+    if job and running:
+        status = [working(job, action("Stop", "study/stop", {"study": name}) if is_own else html.Span())]
+    elif job and (error := job.outcome.exception()) and not isinstance(error, Cancelled):
+        status = [problem(error)]
+    elif not study:
+        status = [html.P("That study is not in this workspace.", className="problem")]
+    if study and not running:
+        question = f"Delete the results of {study.title}? Your own files stay."
+        offers = [
+            None if study.is_finished else action("Resume the scan", "study/resume", {"study": name}, "action primary"),
+            link("Download (xlsx)", "study.xlsx", study=name),
+            action("Delete", "study/delete", {"study": name}, data_confirm=question) if is_own else None,
+        ]
+        status.append(html.Div(offers, className="offers"))
+    return Answer({"status": status, "cards": study_cards(name, study, visit) if study else []}, pending=running)
+
+
+def _paths(text: str) -> tuple[Path, ...]:
+    return tuple(Path(line.strip().strip("\"'")).expanduser() for line in text.splitlines() if line.strip())
+
+
+def _scan(visit: Visit, sent: Sent) -> str:
+    engine = visit.engine
+    if engine.access.is_shared:
+        raise Refusal("This server is shared, so it opens no paths. Run `locuslens scan` on its machine.")
+    try:
+        (gwas,), (ld,) = _paths(sent["gwas"]), _paths(sent["ld"])
+        n, cases = (number(sent[name]) if sent[name].strip() else None for name in ("n", "cases"))
+        build = next((build for build in BUILDS if build == sent["build"]), None)
+        plan = Plan(
+            gwas=gwas,
+            ld=ld,
+            qtls=_paths(sent["qtls"]),
+            tracks=_paths(sent["tracks"]),
+            n=n,
+            cases=cases,
+            build=build,
+            polyfun=bool(sent["polyfun"]),
+        )
+    except (ValueError, RuntimeError):
+        raise Refusal("Give one file of statistics and one panel, and the sample size and cases as numbers.") from None
+    folder = shelf.studies_folder(engine.workspace)
+    name = study_of(plan, folder).folder.name
+    engine.start(("study", name), lambda: run(prepare(plan, folder)))
+    return "study?" + urlencode({"study": name})
+
+
+def _resume(visit: Visit, sent: Sent) -> None:
+    if study := shelf.studies(visit.engine.workspace).get(sent["study"]):
+        visit.engine.start(("study", sent["study"]), lambda: run(study))
+
+
+def _delete(visit: Visit, sent: Sent) -> str:
+    shelf.delete(sent["study"], visit.engine.workspace)
+    return "study"
+
+
+PAGE = Page(
+    _layout,
+    _results,
+    _controls,
+    actions={
+        "scan": _scan,
+        "resume": _resume,
+        "stop": lambda visit, sent: visit.engine.cancel(("study", sent["study"])),
+        "delete": _delete,
+    },
+)

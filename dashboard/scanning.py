@@ -1,0 +1,49 @@
+"""`locuslens scan`."""
+
+import argparse
+import json
+import sys
+
+from locuslens.core import Refusal
+from locuslens.core.findings import count
+from locuslens.core.io.export import records, tsv
+from locuslens.core.store.workspace import Workspace
+from locuslens.core.study import summary
+from locuslens.core.study.records import Plan
+from locuslens.core.study.scan import prepare, run
+from locuslens.core.study.shelf import studies_folder
+from locuslens.dashboard.downloads import showing_progress
+
+
+def run_scan(arguments: argparse.Namespace) -> None:
+    plan = Plan(
+        **{name: value for name, value in vars(arguments).items() if name in Plan.model_fields},
+        columns=dict(arguments.column),
+    )
+    with showing_progress():
+        study = prepare(plan, studies_folder(Workspace(arguments.workspace)))
+        run(study, jobs=arguments.jobs, scheduler=arguments.scheduler)
+    loci = list(study.loci().values())
+    pairs, failed = summary.pair_table(loci), [locus for locus in loci if not locus.lead]
+    if arguments.json:
+        listed = [
+            {"region": locus.site.region.exact, "gene": locus.site.gene or None}
+            | locus.model_dump(include={"lead", "credible_sets", "findings"})
+            | {"coloc": records(pairs[pairs["locus"] == at].drop(columns="locus"))}
+            for at, locus in enumerate(loci)
+        ]
+        priors = {key: prior.model_dump(include={"note", "effects"}) for key, prior in study.learning().priors.items()}
+        told = {"counts": summary.resolution(loci), "shared_loci": summary.shared_loci(pairs), "priors": priors}
+        print(json.dumps({"loci": listed} | told, allow_nan=False))
+    else:
+        sys.stdout.write(tsv(summary.locus_table(loci)))
+    for locus in failed:
+        print(f"{locus.findings[0].severity}: {locus.site.region.exact}: {locus.findings[0]}", file=sys.stderr)
+    if loci and all(locus.has_failed for locus in loci):
+        raise Refusal("No locus could be analysed.")
+    done = len(loci) - len(failed)
+    print(
+        f"Analysed {done:,} {'locus' if done == 1 else 'loci'} and {count(len(pairs), 'pair')}. The Study page "
+        "shows them.",
+        file=sys.stderr,
+    )

@@ -124,7 +124,7 @@ def jlim_times(seed, folder):
     eqtl = (7 * scaled[:, lead] + rng.standard_normal(len(scaled))) @ scaled
 
     def test():
-        jlim_null.drawn.cache_clear()
+        jlim_null.remembered.cache_clear()
         known = {
             "ld": LD.from_genotypes(genotypes),
             "chromosome": "22",

@@ -33,7 +33,8 @@ def report(design):
     with tempfile.TemporaryDirectory() as scratch:
         simulated = write_study(design, Path(scratch, "files"))
         run(study := prepare(simulated.plan, Path(scratch)))
-        loci, priors = study.loci(), study.learning().priors
+        assert not any(locus.has_failed for locus in study.loci().values())
+        loci, priors = {n: locus for n, locus in study.loci().items() if locus.lead}, study.learning().priors
         pool = loky.get_reusable_executor(env={"OPENBLAS_NUM_THREADS": "1"})
         fits = list(pool.map(refitted, [study] * len(loci), loci, chunksize=20))
     print(
@@ -53,7 +54,7 @@ def report(design):
     low, high = summary.shared_loci(summary.pair_table(list(loci.values())))
     called = np.mean([locus.is_shared for locus in loci.values()])
     print(
-        f"\nShared loci: {low / len(loci):.1%} to {high / len(loci):.1%} by JLIM, {called:.1%} by the verdict.",
+        f"\nShared loci: {low:.1%} to {high:.1%} by JLIM, {called:.1%} by the verdict.",
         flush=True,
     )
 
@@ -61,7 +62,7 @@ def report(design):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--loci", type=int, default=300)
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=2000)
     arguments = parser.parse_args()
     for at, fold in enumerate((12, 1)):
         report(Design(loci=arguments.loci, genes=1, fold=fold, seed=arguments.seed + at))

@@ -42,29 +42,43 @@ def match(ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
 
 
 def _match_on(key: list[str], ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
-    pairs = _side(ours, key).merge(_side(theirs, key), on=key, suffixes=("", "_theirs"))
+    rows = _joined(key, ours, theirs)
     has_alleles = all((table["effect_allele"] != "").any() for table in (ours, theirs))
     if has_alleles:
-        pairs = _orient(pairs)
+        signs, cost = _orient((ours, theirs), rows)
     else:  # only an id can tell two variants at one position apart
-        pairs = pairs.assign(sign=1.0, cost=(pairs["name"] != pairs["name_theirs"]).astype(float))
-    best = pairs.sort_values("cost", kind="stable").drop_duplicates("row").drop_duplicates("row_theirs")
+        names = _numbered(ours["id"], theirs["id"])
+        signs, cost = np.ones(len(rows[0])), 1.0 * (names[0][rows[0]] != names[1][rows[1]])
+    best = np.argsort(cost, kind="stable")[: np.isfinite(cost).sum()]
+    for own in rows:
+        best = best[np.sort(np.unique(own[best], return_index=True)[1])]
     row, sign = np.full(len(ours), -1), np.zeros(len(ours))
-    row[best["row"]], sign[best["row"]] = best["row_theirs"], best["sign"]
+    row[rows[0][best]], sign[rows[0][best]] = rows[1][best], signs[best]
     return Match(row, sign, key == ["id"], has_alleles)
 
 
-def _side(table: pd.DataFrame, key: list[str]) -> pd.DataFrame:
-    columns = table[[*key, "effect_allele", "other_allele", "frequency"]]
-    return columns.assign(row=np.arange(len(table)), name=table["id"])
+def _numbered(ours: pd.Series, theirs: pd.Series) -> list[Indices]:
+    """Equal values get equal numbers, from 0. Comparing text costs more than all the rest of a fit."""
+    return np.split(pd.concat([ours, theirs]).factorize(use_na_sentinel=False)[0], [len(ours)])
 
 
-def _orient(pairs: pd.DataFrame) -> pd.DataFrame:
-    """Keep the pairs whose alleles agree, each with its sign and a cost that ranks rival pairs."""
-    # As numbers, since comparing text costs more than all the rest of a fit.
-    columns = [pairs[f"{name}_allele{side}"] for side in ("", "_theirs") for name in ("effect", "other")]
-    codes, names = pd.concat([_USUAL_ALLELES, *columns]).factorize()
-    effect, other, *their_alleles = codes[len(_USUAL_ALLELES) :].reshape(4, -1)
+def _joined(key: list[str], ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[Indices, Indices]:
+    """Every pair of rows that agree in these columns."""
+    numbers, size = [_numbered(ours[name], theirs[name]) for name in key], len(ours) + len(theirs)
+    left, right = (np.ravel_multi_index(side, [size] * len(key)) for side in zip(*numbers, strict=True))
+    order = np.argsort(right, kind="stable")
+    first, last = np.searchsorted(right[order], [left, left + 1])
+    own = np.repeat(np.arange(len(ours)), last - first)
+    return own, order[first[own] + np.arange(len(own)) - np.searchsorted(own, own)]
+
+
+def _orient(tables: tuple[pd.DataFrame, pd.DataFrame], rows: tuple[Indices, Indices]) -> tuple[Floats, Floats]:
+    """Each pair's sign, and a cost that ranks rival pairs. It is infinite where the alleles disagree."""
+    columns = [
+        (table[f"{name}_allele"], own) for table, own in zip(tables, rows, strict=True) for name in ("effect", "other")
+    ]
+    codes, names = pd.concat([_USUAL_ALLELES, *(column.take(own) for column, own in columns)]).factorize()
+    effect, other, *their_alleles = np.split(codes[len(_USUAL_ALLELES) :], 4)
     length, complement = names.str.len().to_numpy(), np.append(_COMPLEMENT, np.full(len(names), _NO_ALLELE))
     forward = _allele_sign(effect, other, *their_alleles)
     reverse = _allele_sign(complement[effect], complement[other], *their_alleles)
@@ -78,11 +92,11 @@ def _orient(pairs: pd.DataFrame) -> pd.DataFrame:
     if reversed_share > 0.5:
         sign = np.where(palindromic, reverse, sign)
 
-    ours, theirs = pairs["frequency"].to_numpy(), pairs["frequency_theirs"].to_numpy()
+    ours, theirs = (table["frequency"].to_numpy()[own] for table, own in zip(tables, rows, strict=True))
     gap = np.abs(ours - np.where(sign > 0, theirs, 1 - theirs))
     # Frequencies only get a say where they agree on the unambiguous variants: some files put the MAF in that column.
     if plain.any() and (gap[plain] < _FREQUENCY_SLACK).mean() < 0.9:
-        gap = np.full(len(pairs), np.nan)
+        gap = np.full(len(sign), np.nan)
     telling = (np.minimum(ours, 1 - ours) < _TELLING_MAF) & (np.minimum(theirs, 1 - theirs) < _TELLING_MAF)
     telling &= np.isfinite(gap)
     contradicted = telling & ((ours < 0.5) != (np.where(sign > 0, theirs, 1 - theirs) < 0.5))
@@ -99,7 +113,7 @@ def _orient(pairs: pd.DataFrame) -> pd.DataFrame:
 
     # TG>T and T>TG read alike but for their order, so the frequency decides, and failing that the order.
     cost = 2 * (forward == 0) + np.nan_to_num(gap) + 0.05 * (forward < 0)
-    return pairs.assign(sign=sign, cost=cost).iloc[np.flatnonzero(compatible)]
+    return sign, np.where(compatible, cost, np.inf)
 
 
 def _allele_sign(effect: Indices, other: Indices, their_effect: Indices, their_other: Indices) -> Floats:

@@ -33,7 +33,7 @@ def run_scan(arguments: argparse.Namespace) -> None:
             for at, locus in enumerate(loci)
         ]
         priors = {key: prior.model_dump(include={"note", "effects"}) for key, prior in study.learning().priors.items()}
-        told = {"counts": summary.resolution(loci), "shared_loci": summary.shared_loci(pairs), "priors": priors}
+        told = {"counts": summary.resolution(loci), "shared_share": summary.shared_loci(pairs), "priors": priors}
         print(json.dumps({"loci": listed} | told, allow_nan=False))
     else:
         sys.stdout.write(tsv(summary.locus_table(loci)))

@@ -1,8 +1,8 @@
 """JLIM (Chun et al. 2017, as in version 2.5): does the second trait peak inside the LD block of the first's lead?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.coloc.jlim_null import KEPT_P, Design, drawn
 from locuslens.core.coloc.pair import MOST_DRAWS, Call, Pair
 from locuslens.core.findings import Refusal
+from locuslens.core.ld import LD
 from locuslens.core.locus import Locus
 from locuslens.core.region import Region
 
@@ -115,15 +116,14 @@ def jlim(pair: Pair) -> list[Jlim]:
             f"JLIM has nothing to test: {second.trait.label} has no p under {_SIGNAL_P} within 100 kb of the lead."
         )
 
-    with_lead, r = _correlations(pair, 0, rows)[lead], _correlations(pair, 1, rows)
-    sign = np.where(r[lead] < 0, -1, 1)  # so that the draws do not depend on which allele a file counts
-    near = np.flatnonzero(with_lead**2 >= options.resolution - 1e-6)
-    r, z = r * sign * sign[:, None] + 0.0, first.z[rows[0]]
+    ours, theirs = (_Window.of(pair, side, rows, lead) for side in (0, 1))
+    near = np.flatnonzero(ours.ld.r(ours.rows[[lead]], ours.rows)[0] ** 2 >= options.resolution - 1e-6)
+    (r, r_key), z = _correlations(theirs), first.z[rows[0]]
     permutes = second.phenotype is not None
     genotypes = second.ld.values[rows[1]] if permutes and second.ld else None
     phenotype = second.phenotype if permutes else None
     freedom = (len(phenotype) if phenotype is not None else max(second.n or 1e9, 10)) - 2
-    key = fingerprint(z, weak[0], near, r, phenotype)
+    key = fingerprint(z, weak[0], near, r_key, phenotype)
     return [
         Jlim(
             pair, Design(key, z, ~weak[0], near, r, options.resolution, freedom, genotypes, phenotype), rows, lead, kept
@@ -173,8 +173,25 @@ def _maf(locus: Locus, rows: Indices) -> Floats:
     return np.where(np.isnan(panel), locus.column("maf")[rows], np.minimum(panel, 1 - panel))
 
 
-def _correlations(pair: Pair, side: int, rows: tuple[Indices, Indices]) -> Floats:
-    side = pair.ld_side(side)
-    ld = pair.loci[side].ld
-    assert ld is not None
-    return ld.r(rows[side], rows[side])
+@dataclass(frozen=True)
+class _Window:
+    """The LD that stands for one trait. Genes that were tested on the same variants have equal ones."""
+
+    key: str
+    lead: int
+    ld: LD = field(compare=False)
+    rows: Indices = field(compare=False)
+
+    @classmethod
+    def of(cls, pair: Pair, side: int, rows: tuple[Indices, Indices], lead: int) -> "_Window":
+        ld = pair.loci[side := pair.ld_side(side)].ld
+        assert ld is not None
+        return cls(fingerprint(ld.fingerprint, rows[side]), lead, ld, rows[side])
+
+
+@lru_cache(maxsize=2)
+def _correlations(window: _Window) -> tuple[Floats, str]:
+    """Signed by the lead, so that the draws do not depend on which allele a file counts. Also its fingerprint."""
+    r = window.ld.r(window.rows, window.rows)
+    sign = np.where(r[window.lead] < 0, -1, 1)
+    return (r := r * sign * sign[:, None] + 0.0), fingerprint(r)

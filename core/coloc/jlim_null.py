@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy import special
+from scipy import linalg, special
 
 from locuslens.core.arrays import Floats, Indices, Mask
 from locuslens.core.jobs import progress
@@ -39,8 +39,11 @@ class Design:
     @cached_property
     def factor(self) -> Floats:
         """F with F Fᵀ = R, turned so that the lead's neighbours depend on its first few columns alone."""
-        values, vectors = np.linalg.eigh(self.r)
-        root = (vectors * np.sqrt(values.clip(0)))[:, values > 1e-5]
+        upper, order, rank, _ = linalg.lapack.dpstrf(self.r, tol=1e-5)  # quick, as a panel's R has a low rank
+        root = np.triu(upper[:rank]).T[np.argsort(order)]
+        if np.abs((root**2).sum(axis=1) - self.r.diagonal()).max() > 1e-3:  # a matrix that is not quite definite
+            values, vectors = np.linalg.eigh(self.r)
+            root = (vectors * np.sqrt(values.clip(0)))[:, values > 1e-5]
         factor: Floats = (root @ np.linalg.qr(root[self.near].T, mode="complete")[0]).astype(np.float32)
         return factor
 
@@ -87,10 +90,18 @@ class Design:
 
 
 @lru_cache(maxsize=128)
+def remembered(*_key: object) -> dict[str, Floats]:
+    """A place for draws. Caching `drawn` itself would keep every design's matrix alive."""
+    return {}
+
+
 def drawn(design: Design, seed: int, start: int, stop: int, floor: float = -np.inf) -> Floats:
     """Λ in the draws with these numbers, less those that could not reach the floor."""
+    kept = remembered(design.key, design.resolution, design.freedom, seed, start, stop, floor)
+    if kept:
+        return kept["draws"]
     rng, parts = np.random.default_rng([seed, start]), []
     for done in range(start, stop, step := _BLOCK * (10 if floor > 0 and design.phenotype is None else 1)):
         progress("Drawing JLIM's null", done / stop)
         parts.append(design.draw(min(step, stop - done), rng, floor).astype(np.float32))
-    return np.concatenate(parts)
+    return kept.setdefault("draws", np.concatenate(parts))

@@ -56,7 +56,7 @@ class Overlap:
     sign: Floats
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def overlap(first: Locus, second: Locus) -> Overlap:
     matched = match(first.variants, second.variants)
     if not matched.found.any():

@@ -98,7 +98,7 @@ def _members(locus: Locus, found: CredibleSet) -> set[str]:
     return {locus.ids[variant] for variant in found.variants}
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _opinion(locus: Locus, method: str, infer: Infer, *, exact: bool = False) -> set[str] | None:
     """The variants in any of this method's sets, or None where it cannot run."""
     locus = _likeliest(locus)

@@ -6,6 +6,8 @@ from types import ModuleType
 
 import numpy as np
 import pandas as pd
+import pyarrow
+import pyarrow.compute
 
 from locuslens.core.arrays import Floats, Indices
 from locuslens.core.findings import Refusal
@@ -46,7 +48,9 @@ def listed_variants(
 def rows_near(variants: pd.DataFrame, near: pd.DataFrame) -> Indices:
     """Those that have the place or the id of a variant in `near`."""
     placed = variants["chromosome"].isin(near["chromosome"].unique()) & variants["position"].isin(near["position"])
-    if not len(rows := np.flatnonzero(placed | variants["id"].isin(near["id"]))):
+    # pandas' own `isin` converts each id to Python and back.
+    named = pyarrow.compute.is_in(pyarrow.array(variants["id"]), pyarrow.array(near["id"]))
+    if not len(rows := np.flatnonzero(placed | np.asarray(named))):
         raise Unmatched(variants, near)
     return rows
 

@@ -103,16 +103,3 @@ class Source:
             if text.empty:
                 raise Refusal(f"no variants lie in {region}." if region else "there are no rows under the header.")
         return Selection(text, pd.concat(orders), rows, gene or next(iter(genes), None))
-
-    def by_gene(self, region: Region) -> dict[str, Selection]:
-        """Every trait's rows in a region, in one reading. A file without genes has one trait, under no name."""
-        with reading(self.path):
-            parts = [text[self.inside(text, region)] for text in self.chunks(region)]
-        if not any(map(len, parts)):
-            return {}
-        text = pd.concat(parts)
-        genes = words(text["gene"]) if "gene" in text else pd.Series("", text.index)
-        return {
-            str(gene): Selection(rows, pd.Series(np.arange(len(rows)), rows.index), len(rows), str(gene) or None)
-            for gene, rows in text.groupby(genes)
-        }

@@ -1,7 +1,8 @@
 """Summary statistics, from a file to the variant table."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,12 @@ import pandas as pd
 
 from locuslens.core.findings import Finding, Refusal, count
 from locuslens.core.io import formats
+from locuslens.core.io.cells import words
 from locuslens.core.io.consistency import reconciled
 from locuslens.core.io.containers import open_table
 from locuslens.core.io.files import reading
 from locuslens.core.io.interpret import interpret
-from locuslens.core.io.source import Selection, Source
+from locuslens.core.io.source import Source
 from locuslens.core.locus import Trait
 from locuslens.core.region import Build, Region
 
@@ -41,13 +43,32 @@ def read_sumstats(
 ) -> SummaryStatistics:
     """`columns` is as for `Source.open`, and `most` as for `Source.select`."""
     source = Source.open(Path(path), cohort, columns)
-    return statistics_in(source, source.select(region, gene, most), cohort)
+    chosen = source.select(region, gene, most)
+    with reading(source.path):
+        table = interpret(chosen.text, source.titles).set_axis(pd.Index(chosen.order))
+    return _statistics(source, table, chosen.rows, chosen.gene, source.build(chosen.text), cohort)
 
 
-def statistics_in(source: Source, chosen: Selection, cohort: str | None = None) -> SummaryStatistics:
+def read_genes_in(source: Source, region: Region) -> dict[str, Callable[[], SummaryStatistics]]:
+    """Every trait that has rows in a region, from one reading. A file without genes has one, under no name."""
+    with reading(source.path):
+        parts = [text[source.inside(text, region)] for text in source.chunks(region)]
+        if not any(map(len, parts)):
+            return {}
+        table = interpret(text := pd.concat(parts), source.titles)
+    return {
+        str(gene): partial(
+            _statistics, source, rows.reset_index(drop=True), len(rows), str(gene) or None, source.build(text)
+        )
+        for gene, rows in table.groupby(words(text["gene"]) if "gene" in text else pd.Series("", text.index))
+    }
+
+
+def _statistics(
+    source: Source, table: pd.DataFrame, rows: int, gene: str | None, build: Build | None, cohort: str | None = None
+) -> SummaryStatistics:
     path, metadata = source.path, source.metadata
     with reading(path):
-        table = interpret(chosen.text, source.titles).set_axis(pd.Index(chosen.order))
         variants, findings = _usable(table, path.name)
         variants, repairs = reconciled(variants.fillna({"n": metadata.n or np.nan}), path.name)
 
@@ -57,10 +78,10 @@ def statistics_in(source: Source, chosen: Selection, cohort: str | None = None) 
         name=cohort or source.name,
         type="binary" if is_binary else "quantitative",
         case_fraction=float(cases.median()) if len(cases) else None,
-        gene=chosen.gene,
+        gene=gene,
         signed=bool((table["beta"].notna() | table["signed"]).any()),
     )
-    return SummaryStatistics(variants, chosen.rows, trait, source.build(chosen.text), findings + repairs)
+    return SummaryStatistics(variants, rows, trait, build, findings + repairs)
 
 
 def read_cohort_names(path: str | Path) -> list[str]:
@@ -73,9 +94,10 @@ def read_cohort_names(path: str | Path) -> list[str]:
 
 def _usable(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, tuple[Finding, ...]]:
     placed = table["position"].notna() & (table["chromosome"] != "")
-    spelled = table["chromosome"] + ":" + table["position"].astype("Int64").astype(str)
-    spelled += (":" + table["other_allele"] + ":" + table["effect_allele"]).where(table["other_allele"] != "", "")
-    table = table.assign(id=table["id"].where((table["id"] != "") | ~placed, spelled))
+    if (unnamed := (table["id"] == "") & placed).any():
+        spelled = table["chromosome"] + ":" + table["position"].astype("Int64").astype(str)
+        spelled += (":" + table["other_allele"] + ":" + table["effect_allele"]).where(table["other_allele"] != "", "")
+        table = table.assign(id=table["id"].mask(unnamed, spelled))
 
     has_statistic = np.isfinite(table["z"])
     if (table["beta"].notna() | table["signed"]).any():
@@ -104,8 +126,9 @@ def _usable(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, tuple[Finding
     table = table[~repeated]
 
     # One rsID can name several variants, and each needs a name of its own.
-    copy = table.groupby("id").cumcount()
-    table = table.assign(id=table["id"].where(copy == 0, table["id"] + "#" + (copy + 1).astype(str)))
+    if not table["id"].is_unique:
+        copy = table.groupby("id").cumcount()
+        table = table.assign(id=table["id"].where(copy == 0, table["id"] + "#" + (copy + 1).astype(str)))
     if not placed.any():
         table = table.assign(chromosome="", position=table.index + 1)
     return table.drop(columns=["cases", "has_odds", "signed"]).astype({"position": np.int64}), tuple(findings)

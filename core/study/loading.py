@@ -11,7 +11,7 @@ from locuslens.core.genes import genes_in
 from locuslens.core.io.load import described, with_panel
 from locuslens.core.io.panel import read_panel
 from locuslens.core.io.source import Source
-from locuslens.core.io.sumstats import read_sumstats, statistics_in
+from locuslens.core.io.sumstats import read_genes_in, read_sumstats
 from locuslens.core.io.tracks import read_bed
 from locuslens.core.locus import MAX_VARIANTS, Locus
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation
@@ -36,17 +36,17 @@ def load_traits(plan: Plan, site: Site) -> Traits:
     first = replace(first, trait=replace(first.trait, name=site.gene or plan.title, simulated=plan.simulated))
     qtls, refused, too_far = dict[Key, Locus](), dict[Key, Refusal](), _too_far(plan, site)
     for source in map(Source.open, plan.qtls):
-        for gene, chosen in source.by_gene(site.region).items():
+        for gene, read in read_genes_in(source, site.region).items():
             if gene not in too_far:
                 try:
-                    locus = described(statistics_in(source, chosen), n=plan.qtl_n, build=plan.build)
+                    locus = described(read(), n=plan.qtl_n, build=plan.build)
                     known = replace(
                         locus.trait, name=pair_name(gene, source.name), cells=source.name, simulated=plan.simulated
                     )
                     qtls[gene, source.name] = replace(locus, trait=known)
                 except Refusal as refusal:
                     refused[gene, source.name] = refusal
-    near = pd.concat(locus.variants for locus in (first, *qtls.values()))
+    near = pd.concat(locus.variants for locus in (first, *qtls.values())).drop_duplicates(["id", "position"])
     panel = read_panel(plan.panel(site.region.chromosome), near, in_sample=plan.in_sample)
     # The GWAS's own people are still only a panel to a QTL study.
     others = replace(panel, ld=replace(panel.ld, in_sample=False))

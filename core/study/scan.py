@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
@@ -166,6 +167,8 @@ def _results(tasks: Tasks, jobs: int | None, scheduler: str | None) -> Iterator[
 def _processes(jobs: int) -> Iterator[Executor]:
     import loky
 
+    # loky replaces a process that has grown by 300 MB, as one large locus can make it. No work is lost.
+    warnings.filterwarnings("ignore", "A worker was restarted")
     executor = loky.ProcessPoolExecutor(jobs, env=_ONE_THREAD)
     try:
         yield executor

@@ -22,6 +22,7 @@ def resolution(loci: Sequence[LocusResult]) -> dict[str, int]:
     smallest = [min(len(found.variants) for found in locus.credible_sets) for locus in loci if locus.credible_sets]
     return {
         "Loci": len(loci),
+        "Analysed": sum(bool(locus.lead) for locus in loci),
         "With a credible set": len(smallest),
         "Resolved to five variants or fewer": sum(size <= 5 for size in smallest),
         "Resolved to one variant": sum(size == 1 for size in smallest),
@@ -82,7 +83,7 @@ def mixture(p_values: Floats) -> tuple[float, float, float]:
 
 
 def shared_loci(pairs: pd.DataFrame) -> tuple[float, float] | None:
-    """Bounds on the number of loci with a shared effect. None where there are too few pairs to say."""
+    """Bounds on the share of loci with a shared effect, among those that JLIM could test. None for too few pairs."""
     if len(tested := pairs.dropna(subset="jlim_p")) < _FEWEST_PAIRS:
         return None
     null, shared, _ = mixture(tested["jlim_p"].to_numpy())
@@ -94,5 +95,7 @@ def shared_loci(pairs: pd.DataFrame) -> tuple[float, float] | None:
         for earlier, cutoff in pairwise(_CUTOFFS):
             chance = 1 - ((1 - rate * cutoff) / (1 - rate * earlier)) ** genes[best > earlier]
             false, variance = false + chance.sum(), variance + (chance * (1 - chance)).sum()
-        bounds.append(float(np.clip((best <= _CUTOFFS[-1]).sum() - false + side * 1.96 * variance**0.5, 0, len(best))))
+        bounds.append(
+            float(np.clip((best <= _CUTOFFS[-1]).sum() - false + side * 1.96 * variance**0.5, 0, len(best))) / len(best)
+        )
     return bounds[0], bounds[1]

@@ -47,7 +47,7 @@ def study_cards(name: str, study: Study, visit: Visit) -> list[Component | None]
     about = "As in Table 1 of Wang and Huang. A locus counts by its smallest 95% credible set."
     summaries = [card("How many loci resolve", facts({name: f"{n:,}" for name, n in counts.items()}), about=about)]
     if pairs["jlim_p"].notna().any():
-        summaries += [_sharing_card(pairs, counts["Loci"]), _mixture_card(pairs, screen)]
+        summaries += [_sharing_card(pairs, counts["Analysed"]), _mixture_card(pairs, screen)]
     return [
         plot,
         html.Div(summaries, className="thirds"),
@@ -59,8 +59,8 @@ def study_cards(name: str, study: Study, visit: Visit) -> list[Component | None]
 def _sharing_card(pairs: pd.DataFrame, loci: int) -> Component:
     told = {"By our verdict": f"{pairs['locus'][pairs['verdict'] == 'shared'].nunique():,} of {loci:,}"}
     if bounds := summary.shared_loci(pairs):
-        told["By JLIM, less its false hits"] = (
-            f"{bounds[0]:.0f} to {bounds[1]:.0f} ({bounds[0] / loci:.0%} to {bounds[1] / loci:.0%})"
+        told[f"By JLIM, of the {pairs.dropna(subset='jlim_p')['locus'].nunique():,} it could test"] = (
+            f"{bounds[0]:.0%} to {bounds[1]:.0%}"
         )
     rows = [
         html.Tr(

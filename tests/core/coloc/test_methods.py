@@ -63,7 +63,7 @@ def test_jlim_is_seeded_adaptive_and_never_zero():
     null, strong = eqtl(rng, 20, 6), eqtl(rng, 100, 40)
     assert (jlim_of(null).draws, jlim_of(strong).p_value) == (1000, 1e-6)
     first = jlim_of(null, seed=1).null
-    jlim_null.drawn.cache_clear()
+    jlim_null.remembered.cache_clear()
     assert (jlim_of(null, seed=1).null == first).all()
     assert (jlim_of(null, seed=2).null != first).any()
 

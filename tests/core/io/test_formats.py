@@ -141,7 +141,7 @@ def test_real_inputs_of_other_programs_open_with_their_ld(shared, statistics, ma
 
 
 def test_a_spreadsheets_error_cell_is_a_missing_value(tmp_path):
-    pd.DataFrame({"SNP": ["a", "b"], "Z": ["#DIV/0!", 2]}).to_excel(tmp_path / "e.xlsx", index=False)
+    pd.DataFrame({"SNP": ["a", "b"], "Z": ["#DIV/0!", 2]}).to_excel(tmp_path / "e.xlsx", index=False, engine="openpyxl")
     assert read_sumstats(tmp_path / "e.xlsx").variants["id"].tolist() == ["b"]
 
 

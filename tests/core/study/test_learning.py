@@ -82,7 +82,7 @@ def test_the_shares_of_pairs_and_of_loci_are_recovered():
     p[:100, 0] = 1e-4
     assert mixture(p.ravel()) == pytest.approx((0.475, 0.05, 0.475), abs=0.025)
     low, high = shared_loci(pd.DataFrame({"locus": np.arange(2000) // 5, "jlim_p": p.ravel()}))
-    assert 40 < low <= 100 <= high < 125 < (p.min(axis=1) <= 0.05).sum()
+    assert 0.1 < low <= 0.25 <= high < 0.31 < (p.min(axis=1) <= 0.05).mean()
 
 
 def test_gwas_pw_reads_an_ambiguous_pair_in_the_light_of_the_others():

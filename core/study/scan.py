@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
@@ -167,9 +166,8 @@ def _results(tasks: Tasks, jobs: int | None, scheduler: str | None) -> Iterator[
 def _processes(jobs: int) -> Iterator[Executor]:
     import loky
 
-    # loky replaces a process that has grown by 300 MB, as one large locus can make it. No work is lost.
-    warnings.filterwarnings("ignore", "A worker was restarted")
-    executor = loky.ProcessPoolExecutor(jobs, env=_ONE_THREAD)
+    # By default loky replaces a process that has grown by 300 MB, which a few loci do.
+    executor = loky.ProcessPoolExecutor(jobs, env=_ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"})
     try:
         yield executor
     except BrokenExecutor:

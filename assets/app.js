@@ -96,7 +96,7 @@
     for (const link of document.querySelectorAll("nav [data-path]")) link.ariaCurrent = link.dataset.path === section ? "page" : null;
     if (path() && document.fullscreenElement) document.exitFullscreen();
     setProps("path", { data: path() });
-    when(path() ? "main.page" : "#explorer", () => {
+    when(path() ? "main:not(:has(#plot-card))" : "#plot-card", () => {
       open();
       const sought = document.getElementById(location.hash.slice(1));
       sought?.classList.add("sought");

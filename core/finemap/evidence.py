@@ -32,6 +32,8 @@ class Evidence:
     anchors: Indices
     """Variants that stand for the signals that are beyond doubt."""
     anchor_effects: Floats
+    patches: tuple[int, ...] = ()
+    """Signals that were put down to wrong LD. One bad variant among them may be the real cause."""
 
     @property
     def ld_error(self) -> float:
@@ -63,15 +65,14 @@ def score_statistics(locus: Locus) -> Floats:
 def _weigh(z: Floats, ld: LD, position: Indices) -> Evidence:
     sampling = ld.sampling_error
     anchors, effects = climb(z, ld, _CAUTION * sampling)
-    mismatch = 0.0
+    mismatch, patchwork, piled = 0.0, 0.0, anchors
     if sampling and len(anchors):
         roughness = _roughness(z, ld, anchors, effects) - _ORDINARY_ROUGHNESS * sampling
-        mismatch = max(
-            roughness, _wrong_decay(z, ld, position, anchors, effects), _patchwork(z, ld, anchors, effects), 0.0
-        )
+        patchwork = _patchwork(z, ld, anchors, effects)
+        mismatch = max(roughness, _wrong_decay(z, ld, position, anchors, effects), patchwork, 0.0)
     if mismatch:
         anchors, effects = climb(z, ld, _CAUTION * (sampling + mismatch))
-    return Evidence(z, ld, mismatch, anchors, effects)
+    return Evidence(z, ld, mismatch, anchors, effects, tuple(piled.tolist()) if patchwork > 0 else ())
 
 
 def _roughness(z: Floats, ld: LD, anchors: Indices, effects: Floats) -> float:

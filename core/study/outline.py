@@ -1,6 +1,8 @@
 """From a genome-wide file to its loci, by distance and LD."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -26,31 +28,25 @@ _SKYLINE_COLUMNS = 1_500
 
 
 def outline(plan: Plan) -> Outline:
-    source, index = Source.open(plan.gwas), Index.open(plan.gwas)
+    index, least = Index.open(plan.gwas), -special.ndtri(plan.threshold / 2)
     step = max(sum(span.end - span.start for span in index.spans) // _SKYLINE_COLUMNS, 1)
-    wanted = [source.places[meaning] for meaning in {*telling(source.places), "gene"} & {*source.places}]
-    least, peaks, ends, skyline, tiles, done = -special.ndtri(plan.threshold / 2), [], [], [], set(), 0
-    with reading(plan.gwas):
-        for text in map(source.by_meaning, source.table.chunks(None, wanted)):
-            progress("Finding the loci", (done := done + len(text)) / index.rows)
-            chromosome, position = place(text, source.titles)
-            gene = words(text["gene"]) if "gene" in text else ""
-            rows = pd.DataFrame(
-                {"chromosome": chromosome, "position": position, "z": strength(text, source.titles, 1), "gene": gene}
-            )
-            rows = rows[np.isfinite(rows["z"]) & rows["position"].notna() & (rows["chromosome"] != "")]
-            rows = rows.astype({"position": int}).sort_values("z", ascending=False)
-            peaks.append(_best(rows[rows["z"] >= least], _FLANK // 25, "gene"))
-            skyline.append(_best(rows.assign(level=(rows["z"] * 4).astype(int)), step, "level"))
-            tiles |= {
-                *_best(rows, TILE)
-                .assign(tile=lambda best: best["position"] // TILE)[["chromosome", "tile"]]
-                .itertuples(index=False)
-            }
-            ends.append(rows.groupby(["gene", "chromosome"], observed=True)["position"].agg(["min", "max"]))
+    peaks, ends, skyline, tiles, genes_overlap = [], [], [], set[tuple[str, int]](), False
+    for rows in _strongest_first(index):
+        peaks.append(_best(rows[rows["z"] >= least], _FLANK // 25, "gene"))
+        skyline.append(_best(rows.assign(level=(rows["z"] * 4).astype(int)), step, "level"))
+        firsts = _best(rows, TILE)
+        tiles |= {*zip(firsts["chromosome"], firsts["position"] // TILE, strict=True)}
+        ends.append(rows.groupby(["gene", "chromosome"], observed=True)["position"].agg(["min", "max"]))
+        if not genes_overlap and rows["gene"].nunique() > 1:
+            genes_overlap = len(_best(rows, 1, "gene")) > len(_best(rows, 1))
     hits, drawn = (pd.concat(parts).sort_values("z", ascending=False) for parts in (peaks, skyline))
     spans = pd.concat(ends).groupby(level=[0, 1]).agg({"min": "min", "max": "max"})
-    sites = _by_gene(hits, spans) if len(spans.index.unique(0)) > 1 else _by_distance_and_ld(hits, plan)
+    if len(spans.index.unique(0)) > 1 and not genes_overlap:
+        raise Refusal(
+            f"{index.name} has a column of genes, but no variant is tested for two, so it may only name the nearest. "
+            "If this is one trait's GWAS, rename that column, as to nearest_gene."
+        )
+    sites = _by_gene(hits, spans) if genes_overlap else _by_distance_and_ld(hits, plan)
     drawn = _best(drawn, step, "level")
     return Outline(
         sites=[
@@ -62,6 +58,20 @@ def outline(plan: Plan) -> Outline:
             zip(drawn["chromosome"], drawn["position"], log10p_from_z(drawn["z"].to_numpy()).round(2), strict=True)
         ),
     )
+
+
+def _strongest_first(index: Index) -> Iterator[pd.DataFrame]:
+    """The file in parts, each row with its chromosome, position, |z| and gene."""
+    source, done = Source.open(index.path), 0
+    wanted = [source.places[meaning] for meaning in {*telling(source.places), "gene"} & {*source.places}]
+    with reading(Path(index.name)):
+        for text in map(source.by_meaning, source.table.chunks(None, wanted)):
+            progress("Finding the loci", (done := done + len(text)) / index.rows)
+            (chromosome, position), z = place(text, source.titles), strength(text, source.titles, 1)
+            gene = words(text["gene"]) if "gene" in text else ""
+            rows = pd.DataFrame({"chromosome": chromosome, "position": position, "z": z, "gene": gene})
+            rows = rows[np.isfinite(z) & position.notna() & (chromosome != "")]
+            yield rows.astype({"position": int}).sort_values("z", ascending=False)
 
 
 def in_order(chromosome: str) -> str:

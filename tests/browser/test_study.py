@@ -11,7 +11,7 @@ def test_the_demonstration_comes_alive_and_its_prior_is_offered_in_the_explorer(
     visitor.settle()
     assert "(simulated)" in visitor.plot("plot.layout.annotations[0].text", "main")
     x, y, lead = visitor.plot("['x', 'y', 'text'].map(key => plot.data[2][key][0])", "main")
-    visitor.do(lambda: page.mouse.click(*visitor.pixel(x, y, "main"), delay=150))
+    visitor.do(lambda: page.mouse.click(*visitor.pixel(x, y, ".results > .card:first-child"), delay=150))
     page.wait_for_selector("#sidebar section")
     assert "Shared" in visitor.text("#summary h1")[0]
     assert visitor.text(".context .badge") == ["simulated"]

@@ -33,7 +33,7 @@ def test_a_close_verdict_is_the_same_both_ways_round(installed):
 
 def test_a_verdict_says_when_it_is_narrow_or_conditioned(installed):
     disease, expression, *_ = traits(installed, "TNFSF15")
-    assert colocalize(disease, expression).verdict.summary.startswith("Shared, narrowly,")
+    assert "shared, narrowly," in colocalize(disease, expression).verdict.summary
     first, second = colocalize(condition(disease, ["rs6478109"]), expression).verdict.reasons
     assert "given rs6478109" in first
     assert "lost in conditioning" in second

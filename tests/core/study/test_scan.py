@@ -4,6 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from locuslens.core.jobs import Cancelled, watcher
 from locuslens.core.simulate.study import Design, write_study
 from locuslens.core.study import scan
 from locuslens.core.study.outline import outline
+from locuslens.core.study.records import Plan
 from locuslens.core.study.scan import prepare, run
 
 pytestmark = pytest.mark.xdist_group("scan")
@@ -118,6 +120,28 @@ def test_distant_peaks_are_one_locus_only_if_they_are_in_ld(plan, tmp_path):
     assert [round((s.region.end - s.region.start) / 5e5) for s in sites if s.region.chromosome == "1"] == [3, 1]
 
 
+def test_a_gwas_is_not_cut_up_by_a_column_of_nearest_genes(plan, tmp_path):
+    annotated = rewritten(
+        plan, tmp_path, lambda table: table.assign(gene="G" + (table["position"] // 20_000).astype(str))
+    )
+    with pytest.raises(Refusal, match="may only name the nearest"):
+        outline(prepare(annotated, tmp_path).plan)
+    renamed = rewritten(plan, tmp_path, lambda table: table.assign(nearest_gene=table["id"]))
+    assert len(outline(prepare(renamed, tmp_path).plan).sites) == 6
+
+
+def test_a_panel_for_each_chromosome_and_a_tabix_qtl_file_give_the_same(plan, local, tmp_path):
+    pysam = pytest.importorskip("pysam")
+    for chromosome, suffix in product(range(1, 7), (".bed", ".bim", ".fam")):
+        shutil.copy(plan.ld.with_suffix(suffix), tmp_path / f"chr{chromosome}{suffix}")
+    table = pd.read_csv(plan.qtls[0], sep="\t").sort_values(["chromosome", "position"], kind="stable")
+    table.to_csv(path := tmp_path / plan.qtls[0].name, sep="\t", index=False)
+    packed = pysam.tabix_index(str(path), seq_col=1, start_col=2, end_col=2, line_skip=1)
+    run(study := prepare(Plan(**plan.model_dump() | {"ld": tmp_path / "chr{chr}", "qtls": [packed]}), tmp_path), jobs=1)
+    assert [path.name for path in study.folder.glob("*.parquet")] == ["table0.parquet"]
+    assert_same(study, local)
+
+
 def test_each_gene_of_a_qtl_file_is_a_locus(plan, tmp_path):
     genes = plan.model_copy(update={"gwas": plan.qtls[0], "qtls": (), "cases": None, "threshold": 1})
     sites = outline(prepare(genes, tmp_path).plan).sites
@@ -130,7 +154,7 @@ def test_each_gene_of_a_qtl_file_is_a_locus(plan, tmp_path):
 )
 def test_bad_input_is_refused_before_anything_is_written(plan, tmp_path, change, cause):
     with pytest.raises(Refusal, match=cause):
-        prepare(type(plan)(**plan.model_dump() | change), tmp_path / "studies")
+        prepare(Plan(**plan.model_dump() | change), tmp_path / "studies")
     assert not (tmp_path / "studies").exists()
 
 

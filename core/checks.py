@@ -182,8 +182,7 @@ def _contradicted(locus: Locus) -> Mask:
     found = np.zeros(len(locus), dtype=bool)
     if locus.ld.in_sample:
         return found
-    known = evidence_of(locus.with_ld)
-    for anchor in np.flatnonzero(locus.has_ld)[[*known.anchors, *known.patches]]:
+    for anchor in np.flatnonzero(locus.has_ld)[evidence_of(locus.with_ld).anchors]:
         r = locus.ld.r_with(anchor)
         implied = (locus.z * np.sign(r) * np.sign(locus.z[anchor]))[(r**2 >= 0.7) & (np.arange(len(r)) != anchor)]
         found[anchor] = len(implied) >= 3 and (implied < -2).mean() >= 0.8 and locus.ids[anchor] not in locus.trusted

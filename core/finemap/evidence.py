@@ -32,8 +32,6 @@ class Evidence:
     anchors: Indices
     """Variants that stand for the signals that are beyond doubt."""
     anchor_effects: Floats
-    patches: tuple[int, ...] = ()
-    """Signals that were put down to wrong LD. One bad variant among them may be the real cause."""
 
     @property
     def ld_error(self) -> float:
@@ -65,14 +63,15 @@ def score_statistics(locus: Locus) -> Floats:
 def _weigh(z: Floats, ld: LD, position: Indices) -> Evidence:
     sampling = ld.sampling_error
     anchors, effects = climb(z, ld, _CAUTION * sampling)
-    mismatch, patchwork, piled = 0.0, 0.0, anchors
+    mismatch = 0.0
     if sampling and len(anchors):
         roughness = _roughness(z, ld, anchors, effects) - _ORDINARY_ROUGHNESS * sampling
-        patchwork = _patchwork(z, ld, anchors, effects)
-        mismatch = max(roughness, _wrong_decay(z, ld, position, anchors, effects), patchwork, 0.0)
+        mismatch = max(
+            roughness, _wrong_decay(z, ld, position, anchors, effects), _patchwork(z, ld, anchors, effects), 0.0
+        )
     if mismatch:
         anchors, effects = climb(z, ld, _CAUTION * (sampling + mismatch))
-    return Evidence(z, ld, mismatch, anchors, effects, tuple(piled.tolist()) if patchwork > 0 else ())
+    return Evidence(z, ld, mismatch, anchors, effects)
 
 
 def _roughness(z: Floats, ld: LD, anchors: Indices, effects: Floats) -> float:

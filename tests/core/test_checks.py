@@ -134,7 +134,7 @@ def test_real_ctla4_opens_from_its_variant_ids(shared):
 
 def test_a_variant_flipped_in_only_some_cohorts_makes_no_signal():
     z = peak(100, 7)
-    z[104] = 2
+    z[104] = -2
     fit = finemap(base(z))
     assert (sets_of(fit)[0] >= {"s100"}, len(fit.credible_sets)) == (True, 1)
     assert [finding.variants for finding in fit.findings if finding.code == "allele_flip"] == [("s105",)]

@@ -33,7 +33,9 @@ def outline(plan: Plan) -> Outline:
     peaks, ends, skyline, tiles, genes_overlap = [], [], [], set[tuple[str, int]](), False
     for rows in _strongest_first(index):
         peaks.append(_best(rows[rows["z"] >= least], _FLANK // 25, "gene"))
-        skyline.append(_best(rows.assign(level=(rows["z"] * 4).astype(int)), step, "level"))
+        # The levels shift from one column to the next, or the points that are kept would form stripes.
+        level = (4 * rows["z"] + rows["position"] // step * 0.618 % 1).astype(int)
+        skyline.append(_best(rows.assign(level=level), step, "level"))
         firsts = _best(rows, TILE)
         tiles |= {*zip(firsts["chromosome"], firsts["position"] // TILE, strict=True)}
         ends.append(rows.groupby(["gene", "chromosome"], observed=True)["position"].agg(["min", "max"]))

@@ -26,6 +26,7 @@
   // A box reports its text this many milliseconds after the last key, at the latest.
   const TYPING = 450;
   let serial = 0;
+  let heard = 0;
   let polls = 0;
   let typedAt = 0;
   let toggles;
@@ -209,6 +210,13 @@
         resizing = setTimeout(request, 200);
       });
       addEventListener("popstate", show);
+      // Dash can lose an answer when redraws overlap, so one that is overdue while nothing is loading is asked for again.
+      let idle = 0;
+      setInterval(() => {
+        const isLost = heard !== serial && document.body.dataset.busy !== "failed" && !document.querySelector("._dash-loading-callback");
+        idle = isLost ? idle + 1 : 0;
+        if (idle === 3) request();
+      }, 300);
       systemDark.addEventListener("change", request);
       when("header nav", () => {
         setProps("provider", { forceColorScheme: isDark() ? "dark" : "light" });
@@ -227,6 +235,7 @@
         toggles = answer.toggles;
         showControlStates();
         if (answer.serial !== serial) continue;
+        heard = serial;
         if (answer.go) return location.replace(answer.go);
         document.body.dataset.busy = answer.pending ? "filling" : "false";
         if (answer.pending) setTimeout(() => answer.serial === serial && request("filling"), Math.min(100 * ++polls, 800));

@@ -9,6 +9,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+# Plotly loads, and draws, after the rest of the page.
+PLOTS_ARE_DRAWN = """[...document.querySelectorAll('#plot-card, .dash-graph')]
+    .every(box => box.querySelector('.js-plotly-plot .main-svg') && box.querySelector('.js-plotly-plot').data.length)"""
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -58,10 +62,7 @@ class Visitor:
 
     def settle(self):
         self.page.wait_for_selector("body[data-busy=false]")
-        self.page.wait_for_function(
-            "!document.querySelector('#plot-card') || document.querySelector('#plot-card "
-            ".js-plotly-plot')?.data?.length"
-        )
+        self.page.wait_for_function(PLOTS_ARE_DRAWN)
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 120)))")
 
     def do(self, action):

@@ -19,6 +19,8 @@ _EXAMINED = 300
 _MOST_FLIPS = 30
 _UNDER_SAMPLED = 0.6
 _CLOSE_R2 = 0.8
+_MOST_LAGGARDS, _LAGGING_SDS, _NEIGHBOURS = 10, 5, 60
+_SET_ASIDE = "Set aside: still a candidate for the strongest signal, but not used to find others."
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +64,7 @@ def checked(locus: Locus) -> Locus:
     if locus not in _checked:
         result = _check(locus)
         if result.has_signed_ld and not result.cohorts:
-            against = _contradicted(result)
-            result = _set_aside(result, against, _flip_findings(result, against))
+            result = _without_laggards(result)
         _checked[result] = None
         _checked[locus] = None if result is locus else result
     return _checked[locus] or locus
@@ -71,9 +72,12 @@ def checked(locus: Locus) -> Locus:
 
 def predict(locus: Locus, usable: Mask | None = None) -> Prediction:
     """For the strongest variants with LD. Weaker ones cannot mislead a fit."""
+    return _predicted(locus, _strongest(locus, locus.has_ld if usable is None else usable))
+
+
+def _predicted(locus: Locus, rows: Indices) -> Prediction:
     assert locus.ld is not None
     z = score_statistics(locus)
-    rows = _strongest(locus, locus.has_ld if usable is None else usable)
     # The ridge keeps singular LD invertible, and stands for the panel's error between close proxies.
     ridge = 0.02 + 0.1 * locus.ld.sampling_error * float((z[rows] ** 2).max(initial=0))
     precision = np.linalg.inv(locus.ld.r(rows, rows) + ridge * np.eye(len(rows)))
@@ -121,8 +125,7 @@ def _flip_findings(locus: Locus, flipped: Mask) -> list[Finding]:
     if not (names := locus.names(flipped)):
         return []
     message = f"The sign of {some(names)} is the opposite of what LD implies, as when alleles are mixed up."
-    remedy = "Set aside: still a candidate for the strongest signal, but not used to find others."
-    return [Finding("allele_flip", "warning", message, names, remedy)]
+    return [Finding("allele_flip", "warning", message, names, _SET_ASIDE)]
 
 
 def _set_aside(locus: Locus, doubtful: Mask, findings: list[Finding], **changes: Any) -> Locus:
@@ -173,20 +176,55 @@ def _sign_problem(locus: Locus) -> str | None:
     return f"{against.sum() / tight.sum():.0%} of strong variants in tight LD point against each other. {cause}"
 
 
-def _contradicted(locus: Locus) -> Mask:
-    """Leads of signals that point against their own close proxies, as when only some cohorts had the alleles mixed up.
+def _without_laggards(locus: Locus) -> Locus:
+    """A variant that falls far short of its proxies looks like a cause that cancels theirs, and brings more with it.
 
-    Two causal variants could do that too, but only by nearly cancelling, which a panel cannot be trusted to show.
+    Two true causes could cancel so nearly, but a panel cannot be trusted to show that.
     """
     assert locus.ld is not None
-    found = np.zeros(len(locus), dtype=bool)
-    if locus.ld.in_sample:
-        return found
-    for anchor in np.flatnonzero(locus.has_ld)[evidence_of(locus.with_ld).anchors]:
-        r = locus.ld.r_with(anchor)
-        implied = (locus.z * np.sign(r) * np.sign(locus.z[anchor]))[(r**2 >= 0.7) & (np.arange(len(r)) != anchor)]
-        found[anchor] = len(implied) >= 3 and (implied < -2).mean() >= 0.8 and locus.ids[anchor] not in locus.trusted
-    return found
+    sound, lagging = locus, np.zeros(len(locus), dtype=bool)
+    while not locus.ld.in_sample and lagging.sum() < _MOST_LAGGARDS:
+        shortfalls = {variant: _shortfall(sound, variant) for variant in _signal_leads(sound)}
+        if max(shortfalls.values(), default=0) < _LAGGING_SDS:
+            break
+        lagging[max(shortfalls, key=shortfalls.__getitem__)] = True
+        sound = replace(locus, ld=locus.ld.scaled(1.0 - lagging))
+    if not lagging.any():
+        return locus
+    against = lagging & (np.abs(locus.z) > 1)
+    against[against] = [_by_neighbours(locus, variant)[0] < 0 for variant in np.flatnonzero(against)]
+    findings = _flip_findings(locus, against)
+    if names := locus.names(lagging & ~against):
+        message = f"The association of {some(names)} is far weaker than LD implies, as when a variant is badly imputed."
+        findings.append(Finding("too_weak", "warning", message, names, _SET_ASIDE))
+    return replace(sound, findings=(*locus.findings, *findings))
+
+
+def _signal_leads(locus: Locus) -> list[int]:
+    """The anchors, and the variant that they explain worst, less any that the user has vouched for."""
+    known = evidence_of(locus.with_ld)
+    left = known.z - known.anchor_effects @ known.ld.r_or_zero(known.anchors)
+    leads = np.flatnonzero(locus.has_ld)[[*known.anchors, np.abs(left).argmax()]].tolist()
+    return [lead for lead in leads if not locus.trusted or locus.ids[lead] not in locus.trusted]
+
+
+def _shortfall(locus: Locus, variant: int) -> float:
+    """By how many SDs a variant falls short of its prediction, if by a fifth or more."""
+    share, gap = _by_neighbours(locus, variant)
+    return gap if share < 0.8 else 0.0
+
+
+def _by_neighbours(locus: Locus, variant: int) -> tuple[float, float]:
+    """Its z as a share of what its neighbours in LD predict, and the gap in SDs. Without a proxy, there is no gap."""
+    assert locus.ld is not None
+    r2 = locus.ld.r_or_zero(np.array([variant]))[0] ** 2
+    r2[variant] = 0
+    rows = np.flatnonzero(r2 >= 0.2)
+    if r2.max() < 0.6:
+        return 1.0, 0.0
+    told = _predicted(locus, np.append(variant, rows[np.argsort(-r2[rows], kind="stable")[:_NEIGHBOURS]]))
+    observed, expected = told.observed[0], told.expected[0]
+    return float(observed / expected) if expected else 1.0, float(abs(expected - observed) / told.sd[0])
 
 
 def _flipped(locus: Locus, usable: Mask, open_to_doubt: Mask) -> Mask:

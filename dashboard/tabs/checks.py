@@ -21,6 +21,7 @@ _LOSSES = {
     "lifted": "Left out: not in the other build",
     "ambiguous_alleles": "LD not used: strand unclear",
     "allele_flip": "Set aside: sign contradicts LD",
+    "too_weak": "Set aside: far weaker than LD implies",
     "under_sampled": "Set aside: far fewer samples",
     "without_ld": "Likely causal, but without LD",
     "beyond_panel": "Significant, but beyond the panel",

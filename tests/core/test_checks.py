@@ -138,3 +138,12 @@ def test_a_variant_flipped_in_only_some_cohorts_makes_no_signal():
     fit = finemap(base(z))
     assert (sets_of(fit)[0] >= {"s100"}, len(fit.credible_sets)) == (True, 1)
     assert [finding.variants for finding in fit.findings if finding.code == "allele_flip"] == [("s105",)]
+
+
+@pytest.mark.parametrize(("top", "share"), [(7, 0), (7, 0.3), (12, 0.2), (30, 0.45)])
+def test_a_variant_far_weaker_than_its_proxies_makes_no_signal(top, share):
+    z = peak(100, top)
+    z[104] *= share
+    fit = finemap(base(z))
+    assert (sets_of(fit)[0] >= {"s100"}, len(fit.credible_sets), named(fit, "too_weak")) == (True, 1, ("s105",))
+    assert "too_weak" not in codes(finemap(decide(base(z), keep=["s105"])))

@@ -1,12 +1,12 @@
 // The URL is the only state. Controls, buttons and plots change it, and every change asks the server to redraw.
 (() => {
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+  const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
   const triggered = () => window.dash_clientside.callback_context.triggered;
   const params = () => new URLSearchParams(location.search);
   const path = () => location.pathname.slice(new URL(document.baseURI).pathname.length);
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const control = (key) => document.getElementById(JSON.stringify({ control: key }));
-  const page = () => (path() ? "page" : "explorer");
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
   const isDark = () => (params().get("theme") ?? localStorage.theme ?? (systemDark.matches && "dark")) === "dark";
 
@@ -25,8 +25,14 @@
   const BOXES = ["find", "where", "title", "q"];
   // A box reports its text this many milliseconds after the last key, at the latest.
   const TYPING = 450;
+  // While an answer is awaited, the next is asked for only once the controls have been still for this long.
+  const STILL = 400;
   let serial = 0;
-  let heard = 0;
+  let shownSerial = 0;
+  let asking;
+  let wantsControls = false;
+  // What each component was last given. Giving it the same again would only cost time.
+  const given = new Map();
   let polls = 0;
   let typedAt = 0;
   let toggles;
@@ -34,30 +40,74 @@
   // Each gives whether the page may be redrawn.
   const beforeLeaving = [];
   const mayLeave = async () => (await Promise.all(beforeLeaving.map((ready) => ready()))).every(Boolean);
-  let controlStates = {};
 
   function situation() {
     const room = document.getElementById("plot-card") ?? document.querySelector("[data-room]") ?? document.body;
     const above = parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--header"));
     const top = above + (document.getElementById("summary")?.getBoundingClientRect().height ?? 0);
     const height = Math.min(Math.max(innerHeight - top - 28, 420), 900);
-    return { path: path(), query: location.search, width: room.clientWidth, height, dark: isDark(), serial };
+    return { path: path(), query: location.search, width: room.clientWidth, height, dark: isDark(), controls: wantsControls };
   }
 
-  function request(state) {
-    document.documentElement.classList.toggle("presenting", !path() && params().has("slide"));
-    serial += 1;
+  function give(id, props) {
+    const [key, text] = [JSON.stringify(id), JSON.stringify(props)];
+    if (given.get(key) !== text) setProps(id, props);
+    given.set(key, text);
+  }
+
+  function fill(slots = {}, others = {}) {
+    const all = [...Object.entries(slots).map(([id, children]) => [id, { children }]), ...Object.entries(others)];
+    for (const [id, props] of all) if (document.getElementById(id)) give(id, props);
+  }
+
+  const showTheme = () => give("provider", { forceColorScheme: isDark() ? "dark" : "light" });
+
+  async function fetchAnswer(question) {
+    try {
+      const response = await fetch("show", { method: "POST", body: JSON.stringify(question) });
+      return response.ok ? await response.json() : { failure: `The server answered ${response.status}.` };
+    } catch {
+      return { failure: "The server cannot be reached. Is LocusLens still running?" };
+    }
+  }
+
+  async function request(state) {
+    const mine = ++serial;
     if (state !== "filling") polls = 0;
+    document.documentElement.classList.toggle("presenting", !path() && params().has("slide"));
     document.body.dataset.busy = state === "filling" ? state : "true";
-    setProps("provider", { forceColorScheme: isDark() ? "dark" : "light" });
-    setProps(`${page()}-request`, { data: situation() });
+    showTheme();
+    await Promise.race([asking, pause(STILL)]);
+    if (mine !== serial) return;
+    const question = situation();
+    const answer = await (asking = fetchAnswer(question));
+    // An answer that was overtaken still shows the plot moving, but must not put the controls back.
+    const isLatest = () => mine === serial;
+    if (mine < shownSerial || question.path !== path()) return;
+    shownSerial = mine;
+    if (isLatest() && question.controls && answer.controls) {
+      wantsControls = false;
+      given.clear();
+      fill(answer.controls);
+    }
+    if (answer.plot) {
+      give({ plot: "main" }, { figure: answer.plot });
+      await Promise.race([new Promise(requestAnimationFrame).then(() => pause(0)), pause(1000)]);
+    }
+    if (!isLatest()) return;
+    fill(answer.slots, answer.props);
+    toggles = answer.toggles;
+    if (answer.go) return location.replace(answer.go);
+    if (answer.failure) notify(answer.failure);
+    document.body.dataset.busy = answer.failure ? "failed" : answer.pending ? "filling" : "false";
+    if (answer.pending) setTimeout(() => isLatest() && request("filling"), Math.min(100 * ++polls, 800));
   }
 
   async function open() {
     document.body.dataset.busy = "true";
     // Text that could not be saved must stay on the screen.
     if (!(await mayLeave())) return request();
-    setProps(`${page()}-opened`, { data: situation() });
+    wantsControls = true;
     for (const key of BOXES) {
       const box = control(key);
       if (box && Date.now() - typedAt > TYPING) setProps({ control: key }, { value: params().get(key) ?? "" });
@@ -142,7 +192,7 @@
     source.dataset.sending = "";
     notify("");
     document.body.dataset.busy = "true";
-    await new Promise((done) => setTimeout(done, Math.max(typedAt + TYPING - Date.now(), 0)));
+    await pause(typedAt + TYPING - Date.now());
     const dialog = source.closest("dialog");
     try {
       const { go, said } = await post(name, new URLSearchParams([...Object.entries(JSON.parse(fields)), ...typed]));
@@ -156,10 +206,6 @@
       delete source.dataset.sending;
     }
     open();
-  }
-
-  function showControlStates() {
-    for (const [id, props] of Object.entries(controlStates)) if (document.getElementById(id)) setProps(id, props);
   }
 
   document.addEventListener("click", ({ target }) => {
@@ -210,40 +256,15 @@
         resizing = setTimeout(request, 200);
       });
       addEventListener("popstate", show);
-      // Dash can lose an answer when redraws overlap, so one that is overdue while nothing is loading is asked for again.
-      let idle = 0;
-      setInterval(() => {
-        const isLost = heard !== serial && document.body.dataset.busy !== "failed" && !document.querySelector("._dash-loading-callback");
-        idle = isLost ? idle + 1 : 0;
-        if (idle === 3) request();
-      }, 300);
       systemDark.addEventListener("change", request);
       when("header nav", () => {
-        setProps("provider", { forceColorScheme: isDark() ? "dark" : "light" });
+        showTheme();
         show();
       });
     },
-    answered() {
-      for (const { value: answer } of triggered()) {
-        if (!answer) continue;
-        if (answer.failure) {
-          notify(answer.failure);
-          document.body.dataset.busy = "failed";
-          continue;
-        }
-        controlStates = answer.controls ?? {};
-        toggles = answer.toggles;
-        showControlStates();
-        if (answer.serial !== serial) continue;
-        heard = serial;
-        if (answer.go) return location.replace(answer.go);
-        document.body.dataset.busy = answer.pending ? "filling" : "false";
-        if (answer.pending) setTimeout(() => answer.serial === serial && request("filling"), Math.min(100 * ++polls, 800));
-      }
-    },
     controlChanged() {
       // New controls report themselves all at once, with the values that the URL already holds.
-      if (triggered().length !== 1) return showControlStates();
+      if (triggered().length !== 1) return;
       const [{ prop_id, value }] = triggered();
       change({ [JSON.parse(prop_id.replace(/\.value$/, "")).control]: value }, { fromControl: true });
     },
@@ -261,7 +282,7 @@
     plotZoomed() {
       if (triggered().length !== 1 || window.dash_clientside.callback_context.triggered_id?.plot !== "main") return;
       const event = triggered()[0].value;
-      if (event?.["xaxis.autorange"]) params().has("zoom") ? change({ zoom: null }) : request();
+      if (event?.["xaxis.autorange"]) params().has("zoom") ? change({ zoom: null }) : (given.clear(), request());
       const range = [event?.["xaxis.range[0]"], event?.["xaxis.range[1]"]];
       if (range.every(Number.isFinite)) change({ zoom: [Math.floor(range[0]), Math.ceil(range[1])] });
     },

@@ -192,7 +192,7 @@ def _without_laggards(locus: Locus) -> Locus:
     if not lagging.any():
         return locus
     against = lagging & (np.abs(locus.z) > 1)
-    against[against] = [_by_neighbours(locus, variant)[0] < 0 for variant in np.flatnonzero(against)]
+    against[against] = [_by_neighbours(locus, variant)[0] < 0 for variant in np.flatnonzero(against).tolist()]
     findings = _flip_findings(locus, against)
     if names := locus.names(lagging & ~against):
         message = f"The association of {some(names)} is far weaker than LD implies, as when a variant is badly imputed."

@@ -1,13 +1,15 @@
-"""What the server answers besides Dash's own requests: downloads, and the actions of buttons."""
+"""What the server answers besides Dash's own requests: results, downloads, and the actions of buttons."""
 
 import io
 import secrets
 from collections.abc import Mapping
 
 import flask
+from pydantic import ValidationError
 from werkzeug.wrappers import Response
 
 from locuslens.core import Refusal
+from locuslens.dashboard.answers import Question, answer
 from locuslens.dashboard.components.cards import worded
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.exports import EXPORTS
@@ -25,6 +27,14 @@ def add_routes(server: flask.Flask, engine: Engine, pages: Mapping[str, Page]) -
     @server.errorhandler(Refusal)
     def refuse(refusal: Refusal) -> Response:
         return flask.Response(worded(refusal), status=400, mimetype="text/plain")
+
+    @server.post("/show")
+    def show() -> Response:
+        try:
+            question = Question.model_validate_json(flask.request.data)
+        except ValidationError:
+            flask.abort(400)
+        return flask.Response(answer(question, engine, pages), mimetype="application/json")
 
     @server.get(f"/<any({', '.join(map(repr, EXPORTS))}):name>")
     def export(name: str) -> Response:

@@ -6,9 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
-
-# On Python 3.11, the one in functools takes a lock that all instances share, so one slow fit would hold up everyone.
-from werkzeug.utils import cached_property
+from propcache import cached_property
 
 from locuslens.core import (
     Cache,

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
+from propcache import cached_property
 
 from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.coloc.jlim_null import KEPT_P, Design, drawn

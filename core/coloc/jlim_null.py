@@ -1,9 +1,10 @@
 """JLIM's statistic, and its distribution where the second trait has no causal variant."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
+from propcache import cached_property
 from scipy import linalg, special
 
 from locuslens.core.arrays import Floats, Indices, Mask

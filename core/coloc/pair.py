@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
+from propcache import cached_property
 
 from locuslens.core.arrays import Floats, Indices
 from locuslens.core.findings import Refusal

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache import cached_property
 
 from locuslens.core.arrays import Floats
 from locuslens.core.checks import checked

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from propcache import cached_property
 from pydantic import ValidationError
 
 from locuslens.core.findings import Refusal

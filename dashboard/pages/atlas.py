@@ -29,7 +29,7 @@ def _layout(engine: Engine, _: str) -> Component:
     variants = card(
         "Variants with a published PIP above 95%",
         controls_slot("filters", "filters"),
-        results_slot("variants"),
+        results_slot("listed"),
         id="atlas-variants",
     )
     below = html.Div([variants, results_slot("themes", "stacked")], className="two-columns")
@@ -87,7 +87,7 @@ def _results(visit: Visit) -> Answer:
     ]
     themes = [_series_card(), _pleiotropy_card()]
     return Answer(
-        {"charts": charts, "variants": _variants(shown, visit.engine), "themes": themes, "studies": _studies(diseases)}
+        {"charts": charts, "listed": _variants(shown, visit.engine), "themes": themes, "studies": _studies(diseases)}
     )
 
 

@@ -12,10 +12,13 @@ from locuslens.core.findings import count, some
 from locuslens.core.finemap.methods import METHODS
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import attributes, button, control_id
-from locuslens.dashboard.components.meeting import presented, share_buttons, slide_card
+from locuslens.dashboard.components.meeting import add_form, presented, share_buttons, slide_card, stage
 from locuslens.dashboard.components.pinned import pinned_card
+from locuslens.dashboard.components.sidebar import sidebar
+from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.style import BLANK, CONFIG, Screen, enlarged
 from locuslens.dashboard.pages.loci import download_button
+from locuslens.dashboard.pages.page import Answer, Page, Visit
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.checks import checks_tab
 from locuslens.dashboard.tabs.coloc import coloc_tab
@@ -24,7 +27,6 @@ from locuslens.dashboard.tabs.finemap import finemap_tab
 from locuslens.dashboard.tabs.methods import methods_tab
 from locuslens.dashboard.tabs.populations import populations_tab
 
-PLOT = {"plot": "main"}
 _LARGE = 1.3
 """How much larger all is when presented; meeting.css has the same."""
 TABS = {
@@ -36,7 +38,7 @@ TABS = {
 }
 
 
-def layout() -> Component:
+def _layout(engine: Engine, _: str) -> Component:
     """The plot and the filter box stay in place from one answer to the next, and so keep their state."""
     find = dmc.TextInput(
         id=control_id("find"),
@@ -48,7 +50,7 @@ def layout() -> Component:
     )
     export = html.A("Download TSV", id="export", className="action", download="variants.tsv")
     toolbar = html.Div([html.H3("Variants"), find, export], className="toolbar")
-    plot = html.Div(dcc.Graph(id=PLOT, figure=BLANK, config=CONFIG), id="plot-card")
+    plot = html.Div(dcc.Graph(id={"plot": "main"}, figure=BLANK, config=CONFIG), id="plot-card")
     table = html.Section([toolbar, html.Div(id="table")], id="variants", className="card", hidden=True)
     main = html.Main(
         [
@@ -56,17 +58,24 @@ def layout() -> Component:
             html.Div([plot, html.Div(id="side"), html.Div([html.Div(id="below"), table], id="under")], id="results"),
         ]
     )
-    stores = [dcc.Store(id="explorer-request"), dcc.Store(id="explorer-opened"), dcc.Store(id={"answered": "explorer"})]
-    return html.Div(
-        [
-            html.Div(id="stage"),
-            html.Aside(id="sidebar"),
-            main,
-            html.Dialog(id="add-to-meeting", className="asks"),
-            *stores,
-        ],
-        id="explorer",
-    )
+    around = [html.Div(id="stage"), html.Aside(id="sidebar"), main, html.Dialog(id="add-to-meeting", className="asks")]
+    return html.Div(around, id="explorer")
+
+
+def _controls(visit: Visit) -> dict[str, Any]:
+    scene = Scene.open(visit.query, visit.engine)
+    return {"sidebar": sidebar(scene), "stage": stage(scene), "add-to-meeting": add_form(scene)}
+
+
+def _results(visit: Visit) -> Answer:
+    scene = Scene.open(visit.query, visit.engine)
+    content = render(scene, visit.screen)
+    slots = {"summary": summary(scene), "side": content.side, "below": content.below, "table": content.table}
+    props: dict[str, Any] = {
+        "variants": {"hidden": not content.table},
+        "export": {"href": f"variants.tsv?{scene.view.saved_query}"},
+    }
+    return Answer(slots, content.pending, plot=content.plot, props=props | _control_states(scene))
 
 
 def render(scene: Scene, screen: Screen) -> Content:
@@ -85,7 +94,7 @@ def render(scene: Scene, screen: Screen) -> Content:
     return replace(content, plot=plot, side=[*first, *content.side])
 
 
-def control_states(scene: Scene) -> dict[str, Any]:
+def _control_states(scene: Scene) -> dict[str, Any]:
     """What the sidebar shows of the current view, beyond its own values."""
     view = scene.view
     single = METHODS[scene.method].single_signal and view.tab == "finemap"
@@ -124,3 +133,6 @@ def summary(scene: Scene) -> list[Component]:
         offer = download_button(scene.engine, "action")
     tabs.append(html.Div([offer, *share_buttons(scene)], className="shares"))
     return [context(scene), html.H1(scene.headline), html.Nav(tabs, className="view-tabs")]
+
+
+PAGE = Page(_layout, _results, _controls)

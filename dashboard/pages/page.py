@@ -1,15 +1,15 @@
-"""What every page but the explorer is made of: a layout with named slots, and functions that fill them."""
+"""What every page is made of: a layout with named slots, and functions that fill them."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
 from urllib.parse import parse_qsl
 
 from dash import html
 from dash.development.base_component import Component
 
 from locuslens.dashboard.engine import Engine
-from locuslens.dashboard.figures.style import DARK, LIGHT, Screen
+from locuslens.dashboard.figures.style import Figure, Screen
 
 ANY = "any"
 
@@ -22,11 +22,6 @@ class Visit:
     path: str
     query: str
     screen: Screen = field(default_factory=Screen)
-
-    @classmethod
-    def of(cls, engine: Engine, sent: dict[str, Any]) -> Self:
-        screen = Screen(max(sent["width"], 300), sent["height"], DARK if sent["dark"] else LIGHT)
-        return cls(engine, sent["path"], sent["query"].removeprefix("?"), screen)
 
     @property
     def chosen(self) -> dict[str, str]:
@@ -46,6 +41,10 @@ class Answer:
     """An address to move on to."""
     toggles: tuple[str, list[str]] | None = None
     """A list in the URL, and what it holds now. A click on a variant then adds it or takes it out."""
+    plot: Figure | None = None
+    """The main plot, which is drawn before all else."""
+    props: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Other properties to set, by their component's id."""
 
 
 @dataclass(frozen=True)
@@ -62,11 +61,11 @@ class Page:
 
 
 def results_slot(name: str, class_name: str = "") -> Component:
-    return html.Div(id={"results": name}, className=f"results {class_name}")
+    return html.Div(id=name, className=f"results {class_name}")
 
 
 def controls_slot(name: str, class_name: str = "") -> Component:
-    return html.Div(id={"controls": name}, className=class_name)
+    return html.Div(id=name, className=class_name)
 
 
 def heading(title: str, about: str) -> Component:

@@ -87,8 +87,8 @@ def _layout(engine: Engine, _: str) -> Component:
     plot = html.Div(results_slot("plot"), className="card plot", **attributes(data_room=""))
     main = html.Main(
         [
-            results_slot("summary", "heading"),
-            html.Div([plot, results_slot("side", "stacked")], className="two-columns"),
+            results_slot("headline", "heading"),
+            html.Div([plot, results_slot("cards", "stacked")], className="two-columns"),
             results_slot("repeats"),
         ],
         className="sandbox",
@@ -225,10 +225,10 @@ def _results(visit: Visit) -> Answer:
     place = visit.one_of("place", ["causal", "eqtl"])
     return Answer(
         {
-            "summary": summary,
+            "headline": summary,
             "plot": graph("sandbox", stack(panels, frame, marks)),
-            "side": side,
-            "repeats": html.Div(repeats, id="repeats"),
+            "cards": side,
+            "repeats": repeats,
         },
         pending,
         toggles=(place, [f"v{at + 1}" for at in box.placed(place)]) if shown else None,

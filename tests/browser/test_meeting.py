@@ -210,7 +210,7 @@ def test_under_a_prefix_everything_works_with_the_token_and_nothing_without(visi
     base, token = prefixed.split("?token=")
     for path in ("", "_dash-layout", "variants.tsv", "report.html", "meeting.zip", "thumbnail.svg", "?token=wrong"):
         assert requests.get(base + path, timeout=10).status_code == 403
-    for path in ("_dash-update-component", "do/import/upload", "do/meeting/import"):
+    for path in ("_dash-update-component", "show", "do/import/upload", "do/meeting/import"):
         assert requests.post(base + path, timeout=10).status_code == 403
 
     with browser.new_context() as context:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 import pandas as pd
-from werkzeug.utils import cached_property
+from propcache import cached_property
 
 from locuslens.core import Refusal
 from locuslens.core.findings import some

@@ -43,6 +43,7 @@ def main(arguments: list[str]) -> None:
         run("ruff", "check")
         run("ruff", "format", "--check")
         run("mypy")
+        os.environ["OMP_NUM_THREADS"] = "1"  # two test processes already fill two cores
         run("pytest", "-n", "2", "--dist", "loadgroup", *arguments[1:])
     else:
         install(".")

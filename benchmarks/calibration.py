@@ -18,7 +18,7 @@ from locuslens.core import LD, Locus, finemap
 from locuslens.core.checks import checked
 from locuslens.core.finemap.methods import METHODS
 
-COMPARED = [name for name in METHODS if name != "ems"]  # under a flat prior it is SuSiE
+COMPARED = [name for name, method in METHODS.items() if not method.needs_priors]
 SEARCHES = ("finemap", "dap", "mcmc")
 MCMC_EVERY = 5  # it takes longer than all the others together
 SOURCES = ("The study's own LD", "A 500-person panel", "A panel from a neighbouring population")

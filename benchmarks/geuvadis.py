@@ -15,8 +15,9 @@ from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.plink import write_bed_file
 from locuslens.core.ld import LD
 from locuslens.core.study import summary
+from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import Plan
-from locuslens.core.study.scan import prepare, run
+from locuslens.core.study.scan import run
 from locuslens.data_samples.build import download, read_geuvadis, residual_expression
 
 REACH = 250_000

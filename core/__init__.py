@@ -12,11 +12,11 @@ from locuslens.core.finemap.trust import assess
 from locuslens.core.io.load import load_locus
 from locuslens.core.io.tracks import read_bed, read_weights
 from locuslens.core.ld import LD
+from locuslens.core.library import open_dataset
 from locuslens.core.locus import Locus
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, prior_weights
 from locuslens.core.priors.effect_size import EffectPrior
 from locuslens.core.region import Region
-from locuslens.core.store.library import open_dataset
 
 __all__ = [
     "GENE_ANNOTATIONS",

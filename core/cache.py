@@ -2,10 +2,8 @@
 
 import io
 import os
-import sqlite3
 import threading
 import weakref
-import zipfile
 from contextlib import suppress
 from dataclasses import fields
 from functools import cache
@@ -22,8 +20,8 @@ from locuslens.core.finemap.model import Posterior
 from locuslens.core.locus import Locus
 
 _SIZE_LIMIT = 2**30
-# A broken cache must cost time and nothing else.
-_TROUBLE = (OSError, sqlite3.Error, diskcache.Timeout, zipfile.BadZipFile, ValueError, KeyError, TypeError, EOFError)
+# A broken cache must cost time and nothing else, and a changed byte can raise an error of any kind.
+_TROUBLE = Exception
 
 
 class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
@@ -41,7 +39,7 @@ class Cache:
         self._store = None
         self._locks: weakref.WeakValueDictionary[str, threading.Semaphore] = weakref.WeakValueDictionary()
         self._guard = threading.Lock()
-        with suppress(*_TROUBLE):
+        with suppress(_TROUBLE):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._store = diskcache.Cache(folder, timeout=1, disk=_BytesOnly, size_limit=_SIZE_LIMIT)
 
@@ -65,16 +63,17 @@ class Cache:
             self._store.close()
 
     def _load(self, key: str) -> Posterior | None:
-        with suppress(*_TROUBLE):
+        with suppress(_TROUBLE):
             if self._store is not None and (packed := self._store.get(key)):
                 with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-                    return Posterior(**{name: a.item() if a.ndim == 0 else a for name, a in arrays.items()})
+                    parts = {field.name: arrays[field.name] for field in fields(Posterior)}
+                return Posterior(**{name: part.item() if part.ndim == 0 else part for name, part in parts.items()})
         return None
 
     def _save(self, key: str, posterior: Posterior) -> None:
         packed = io.BytesIO()
         np.savez(packed, **{field.name: getattr(posterior, field.name) for field in fields(posterior)})
-        with suppress(*_TROUBLE):
+        with suppress(_TROUBLE):
             if self._store is not None:
                 self._store.set(key, packed.getvalue())
 

@@ -13,12 +13,15 @@ import numpy as np
 from locuslens.core.arrays import Floats, Indices, Mask
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.finemap.evidence import evidence_of, score_statistics
+from locuslens.core.ld import IMPOSSIBLE
 from locuslens.core.locus import Cohort, Locus
 
 _EXAMINED = 300
 _MOST_FLIPS = 30
 _UNDER_SAMPLED = 0.6
 _CLOSE_R2 = 0.8
+# Two decimals, or a tenth of the calls missing, leave up to 0.25. Setting weak or distant pairs to 0 leaves 1 or more.
+_GREATEST_DEFICIT = 0.5
 _MOST_LAGGARDS, _LAGGING_SDS, _NEIGHBOURS = 10, 5, 60
 _SET_ASIDE = "Set aside: still a candidate for the strongest signal, but not used to find others."
 
@@ -79,7 +82,7 @@ def _predicted(locus: Locus, rows: Indices) -> Prediction:
     assert locus.ld is not None
     z = score_statistics(locus)
     # The ridge keeps singular LD invertible, and stands for the panel's error between close proxies.
-    ridge = 0.02 + 0.1 * locus.ld.sampling_error * float((z[rows] ** 2).max(initial=0))
+    ridge = 0.02 + 0.1 * locus.ld.sampling_error * float((z[rows] ** 2).max(initial=0)) + 2 * locus.ld.deficit(rows)
     precision = np.linalg.inv(locus.ld.r(rows, rows) + ridge * np.eye(len(rows)))
     variance = 1 / np.maximum(precision.diagonal(), 1 / (1 + ridge))
     return Prediction(rows, z[rows], z[rows] - variance * (precision @ z[rows]), np.sqrt(variance))
@@ -101,6 +104,8 @@ def _check(locus: Locus) -> Locus:
         return _set_aside(locus, doubtful, findings, cohorts=cohorts, ld_problem=problem)
     if locus.ld is None or not locus.has_ld.any() or locus.ld_problem:
         return locus
+    if locus.ld.deficit(_strongest(locus, locus.has_ld)) > _GREATEST_DEFICIT:
+        return replace(locus, ld_problem=IMPOSSIBLE)
     open_to_doubt = np.ones(len(locus), bool) if not locus.trusted else ~np.isin(locus.ids, list(locus.trusted))
     thin = _under_sampled(locus) & open_to_doubt & locus.has_ld
     flipped, findings = np.zeros(len(locus), dtype=bool), []

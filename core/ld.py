@@ -15,6 +15,10 @@ from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.findings import Refusal
 
 MAX_MATRIX_VARIANTS = 20_000
+IMPOSSIBLE = (
+    "The LD matrix holds correlations that cannot all be true at once (it is far from positive definite), as when "
+    "pairs were left out or set to 0. Give the genotypes, or every pair's r from the same people."
+)
 # A matrix of unknown origin is most often from about this many people of the 1000 Genomes Project.
 _USUAL_PANEL_SIZE = 500
 _ROUNDING = 0.01
@@ -67,7 +71,8 @@ class LD(ABC):
             raise Refusal(f"An LD matrix may hold {MAX_MATRIX_VARIANTS:,} variants; this one has {shape[0]:,}.")
         if panel_size is not None and panel_size < 3:
             raise Refusal(f"A panel needs 3 people or more; got {panel_size}.")
-        matrix = np.array(r, dtype=np.float32, order="C")
+        with np.errstate(over="ignore"):
+            matrix = np.array(r, dtype=np.float32, order="C")
         known = _clear_missing(matrix)
         return _Matrix(_as_correlations(matrix, known), known, in_sample, panel_size)
 
@@ -88,7 +93,8 @@ class LD(ABC):
 
     def r_or_zero(self, rows: Selection, columns: Selection = _ALL) -> Floats:
         """For arithmetic in which a variant without LD is to take no part."""
-        return self._block(rows, columns).astype(np.float64).clip(-1, 1)
+        block = self._block(rows, columns).astype(np.float64)
+        return np.clip(block, -1, 1, out=block)
 
     def r_with(self, variant: int) -> Floats:
         row: Floats = self.r(np.array([variant]))[0]
@@ -98,6 +104,10 @@ class LD(ABC):
         """r between first[0] and second[0], first[1] and second[1], and so on."""
         blocks = [slice(start, start + _TILE // 4) for start in range(0, len(first), _TILE // 4)]
         return np.concatenate([np.empty(0), *(self.r(first[block], second[block]).diagonal() for block in blocks)])
+
+    def deficit(self, variants: Indices) -> float:
+        """How far below 0 their lowest eigenvalue lies. Rounding and missing calls leave a matrix a little."""
+        return 0.0
 
     def times(self, effects: Floats) -> Floats:
         """R · effects, without forming R."""
@@ -112,6 +122,8 @@ class LD(ABC):
     def take(self, variants: Indices, signs: Floats | None = None) -> Self:
         """These variants, in this order. A sign of −1 counts the other allele, and 0 leaves the variant without LD."""
         signs = np.ones(len(variants)) if signs is None else signs
+        if len(variants) == len(self) and (signs == 1).all() and (variants == np.arange(len(self))).all():
+            return self
         values = self._signed(variants, signs.astype(np.float32))
         return replace(self, values=values, known=self.known[variants] & (signs != 0))
 
@@ -171,7 +183,12 @@ class _Genotypes(LD):
     """`values` is variants × people, each row centred and of unit length, so that R = values · valuesᵀ."""
 
     def _block(self, rows: Selection, columns: Selection) -> Floats:
-        block: Floats = self.values[rows] @ self.values[columns].T
+        if rows is columns:  # BLAS then does half the work
+            block: Floats = (chosen := self.values[rows]) @ chosen.T
+        elif isinstance(columns, slice) or 2 * len(columns) < len(self):
+            block = self.values[rows] @ self.values[columns].T
+        else:  # copying most of the panel would take longer than the product
+            block = (self.values[rows] @ self.values.T)[:, columns]
         return block
 
     def _spread(self, combined_rows: Floats) -> Floats:
@@ -186,6 +203,14 @@ class _Genotypes(LD):
 
 class _Matrix(LD):
     """`values` is R."""
+
+    def deficit(self, variants: Indices) -> float:
+        r = self.r_or_zero(variants, variants)
+        try:
+            np.linalg.cholesky(r + _ROUNDING / 2 * np.eye(len(r)))  # ten times quicker than the eigenvalues
+        except np.linalg.LinAlgError:
+            return -float(np.linalg.eigvalsh(r)[0])
+        return 0.0
 
     def _block(self, rows: Selection, columns: Selection) -> Floats:
         if isinstance(rows, slice) or isinstance(columns, slice):

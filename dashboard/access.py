@@ -7,6 +7,7 @@ import secrets
 import socket
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 from typing import Self
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -52,6 +53,13 @@ class Access:
         host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
         base = self.url or f"http://{f'[{host}]' if ':' in host else host}:{port}/"
         return base + f"?token={self.token}" * self.is_shared
+
+    def paths(self, typed: str) -> tuple[Path, ...]:
+        """Of this machine's files, as a visitor typed or pasted them, one to a line."""
+        if self.is_shared:
+            raise Refusal("This server is shared, so it opens no paths.")
+        names = (line.strip().strip("\"'") for line in typed.splitlines())
+        return tuple(Path(os.path.expanduser(name)) for name in names if name)  # noqa: PTH111 (pathlib's raises on ~nobody)
 
     def knows(self, name: str) -> bool:
         """A web page can point its own name at this machine, so only ours are answered. A number cannot be pointed."""

@@ -9,9 +9,9 @@ from typing import Any
 from locuslens.core import Cache, Refusal
 from locuslens.core.background import Background
 from locuslens.core.jobs import Job
+from locuslens.core.library import find_dataset
 from locuslens.core.store.dataset import Dataset
 from locuslens.core.store.drafts import Draft
-from locuslens.core.store.library import find_dataset
 from locuslens.core.store.meetings import Meetings
 from locuslens.core.store.workspace import Workspace
 from locuslens.dashboard.access import Access

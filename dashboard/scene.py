@@ -28,7 +28,7 @@ from locuslens.core.coloc.pair import overlap
 from locuslens.core.findings import some
 from locuslens.core.finemap.conditioning import narrowed
 from locuslens.core.finemap.fit import Infer
-from locuslens.core.finemap.methods import METHODS, effect_in_words, usual_method
+from locuslens.core.finemap.methods import METHODS, usual_method
 from locuslens.core.finemap.sets import CredibleSet, closeness
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
 from locuslens.core.region import Build, Region
@@ -255,7 +255,7 @@ class Scene:
             "Coverage": f"{view.coverage}%",
             "Window": f"±{view.window} kb" if view.window else "whole locus",
             "Priors": ", ".join(priors) or "flat",
-            "Effect-size prior": effect_in_words(self.method, self.effect, self.locus),
+            "Effect-size prior": METHODS[self.method].effect_in_words(self.effect, self.locus),
             **{name: f"{getattr(view, name):g}" for name in ("p1", "p2", "p12")},
             "JLIM resolution": f"{view.resolution:g}",
             "JLIM lead": view.lead or "strongest",

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import shutil
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,8 @@ from locuslens.core.io.plink import BED_MAGIC
 from locuslens.core.store.dataset import samples
 
 REFERENCE = Path(__file__).parent / "reference"
+ROUNDS = int(os.environ.get("LOCUSLENS_ROUNDS", 20))
+"""Of each property test."""
 ROWS = np.arange(200)
 R = 0.95 ** np.abs(ROWS[:, None] - ROWS)
 IDS = [f"s{row + 1}" for row in ROWS]

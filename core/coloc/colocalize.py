@@ -32,16 +32,17 @@ class Result(Protocol):
 @dataclass(frozen=True)
 class ColocMethod:
     label: str
+    paper: str
     run: Callable[[Pair], Sequence[Result]]
     """Refuses where it cannot run, and says why."""
 
 
 COLOC_METHODS = {
-    "abf": ColocMethod("coloc", coloc_abf),
-    "susie": ColocMethod("coloc + SuSiE", coloc_susie),
-    "jlim": ColocMethod("JLIM", jlim),
-    "ecaviar": ColocMethod("eCAVIAR", ecaviar),
-    "smr": ColocMethod("SMR + HEIDI", smr),
+    "abf": ColocMethod("coloc", "Giambartolomei et al. 2014, PLoS Genet 10:e1004383", coloc_abf),
+    "susie": ColocMethod("coloc + SuSiE", "Wallace 2021, PLoS Genet 17:e1009440", coloc_susie),
+    "jlim": ColocMethod("JLIM", "Chun et al. 2017, Nat Genet 49:600", jlim),
+    "ecaviar": ColocMethod("eCAVIAR", "Hormozdiari et al. 2016, Am J Hum Genet 99:1245", ecaviar),
+    "smr": ColocMethod("SMR + HEIDI", "Zhu et al. 2016, Nat Genet 48:481", smr),
 }
 
 

@@ -1,6 +1,8 @@
 """coloc (Giambartolomei et al. 2014; Wallace 2021): five hypotheses for a pair of signals."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 from scipy import special
@@ -41,7 +43,7 @@ class SignalPair:
     """How much of each signal's posterior lies on the variants that the traits share, or their proxies."""
     direction: int
     """+1 if one allele raises both traits, −1 if it raises one and lowers the other, 0 if unknown."""
-    log_neighbour: float = -np.inf
+    log_neighbour: Callable[[], float] = lambda: -np.inf
     """The evidence for two different variants in LD, on the scale of H4's. H3 spreads too thinly to stand for that."""
     likeliest: tuple[tuple[str, float], ...] = ()
     """If H4 holds: the likeliest shared variants, each with its probability."""
@@ -60,7 +62,7 @@ class SignalPair:
     def log_odds(self) -> float:
         """Of H4 against all else, two different variants in LD included."""
         weights = self._log_weights(self.priors.p12)
-        neighbour = self.log_neighbour + np.log(self.prior_scale * _NEIGHBOUR_PRIOR)
+        neighbour = self.log_neighbour() + np.log(self.prior_scale * _NEIGHBOUR_PRIOR)
         return float(weights[4] - log_sum(np.append(weights[:4], neighbour)))
 
     @property
@@ -74,7 +76,7 @@ class SignalPair:
 
     @property
     def weighs_ld(self) -> bool:
-        return bool(np.isfinite(self.log_neighbour))
+        return bool(np.isfinite(self.log_neighbour()))
 
     @property
     def call(self) -> Call:
@@ -160,7 +162,7 @@ def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:
         apart = first + second + np.log(-np.expm1(min(both - first - second, 0)))
     places, joint = np.flatnonzero(usable), normalise(shared[0] + shared[1])
     order = np.argsort(-joint, kind="stable")[:3]
-    best = places[order[0]]
+    best, neighbours = places[order[0]], partial(_neighbour_evidence, pair, places, shared)
     direction = fits[0].locus.z[rows[0][best]] * fits[1].locus.z[rows[1][best]] * pair.overlap.sign[best]
     return SignalPair(
         method,
@@ -170,7 +172,7 @@ def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:
         int(usable.sum()),
         (kept[0], kept[1]),
         int(np.sign(direction)),
-        float(np.logaddexp.reduce([_neighbour_evidence(pair, places, shared, side) for side in (0, 1)]) - np.log(2)),
+        cache(lambda: float(np.logaddexp(neighbours(0), neighbours(1)) - np.log(2))),
         tuple((fits[0].locus.ids[rows[0][places[at]]], float(joint[at])) for at in order),
         names,
     )
@@ -192,8 +194,13 @@ def _neighbour_evidence(pair: Pair, places: Indices, log_bfs: list[Floats], anch
     if (ld := pair.loci[side := pair.ld_side(1 - anchor)].ld) is None:
         return -np.inf
     rows, likeliest = pair.overlap.rows[side][places], np.argsort(-first, kind="stable")[:_LIKELIEST]
-    band, factors = np.digitize(ld.r(rows[likeliest], rows) ** 2, _BANDS), np.exp(second - second.max())
-    members = (band == level for level in range(1, len(_BANDS)))
-    mean = np.mean([inside @ factors / inside.sum(axis=1).clip(1) for inside in members], axis=0)
+    r2 = ld.r_or_zero(rows[likeliest], rows) ** 2
+    variant, neighbour = np.nonzero((r2 >= _BANDS[0]) & (r2 < _BANDS[-1]))
+    bands = len(_BANDS) - 1
+    cell = variant * bands + np.searchsorted(_BANDS, r2[variant, neighbour], side="right") - 1
+    sums, sizes = (
+        np.bincount(cell, weights, len(r2) * bands) for weights in (np.exp(second - second.max())[neighbour], None)
+    )
+    mean = (sums / sizes.clip(1)).reshape(-1, bands).mean(axis=1)
     with np.errstate(divide="ignore"):
         return float(log_sum(first) + second.max() + np.log(normalise(first[likeliest]) @ mean))

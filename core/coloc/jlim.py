@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from propcache import cached_property
 
 from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
@@ -134,11 +135,9 @@ def jlim(pair: Pair) -> list[Jlim]:
 
 def false_discovery_rates(p_values: Sequence[float], groups: Sequence[str]) -> Floats:
     """p N / #{P ≤ p} within each group, such as a cell type, and never above that of a larger p."""
-    from scipy import stats  # slow to import, and the command line seldom needs it
-
     rates, names = np.array(p_values, dtype=np.float64), np.array(groups, dtype=str)
     for name in set(groups):
-        rates[names == name] = stats.false_discovery_control(rates[names == name])
+        rates[names == name] = scipy.stats.false_discovery_control(rates[names == name])
     return rates
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from propcache import cached_property
-from scipy import linalg, special
+from scipy import special
 
 from locuslens.core.arrays import Floats, Indices, Mask
 from locuslens.core.jobs import progress
@@ -40,7 +41,7 @@ class Design:
     @cached_property
     def factor(self) -> Floats:
         """F with F Fᵀ = R, turned so that the lead's neighbours depend on its first few columns alone."""
-        upper, order, rank, _ = linalg.lapack.dpstrf(self.r, tol=1e-5)  # quick, as a panel's R has a low rank
+        upper, order, rank, _ = scipy.linalg.lapack.dpstrf(self.r, tol=1e-5)  # quick, as a panel's R has a low rank
         root = np.triu(upper[:rank]).T[np.argsort(order)]
         if np.abs((root**2).sum(axis=1) - self.r.diagonal()).max() > 1e-3:  # a matrix that is not quite definite
             values, vectors = np.linalg.eigh(self.r)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from locuslens.core.arrays import Floats, Indices, exp, normalise
+from locuslens.core.findings import Refusal
 from locuslens.core.finemap.bayes_factor import Scorer
 from locuslens.core.finemap.evidence import evidence_of
 from locuslens.core.finemap.model import Posterior, Problem
-from locuslens.core.ld import LD
+from locuslens.core.ld import IMPOSSIBLE, LD
 from locuslens.core.priors.effect_size import Mixture
 
 _KEPT = 100_000
@@ -44,7 +45,9 @@ class Tally:
 
     def add(self, bases: Indices, scores: Floats, start: int = 0) -> None:
         """Count the result of `Scorer.extend`. Each configuration must come once, or with a score of −inf."""
-        if (top := float(scores.max())) > self._top:
+        if not (top := float(scores.max())) < np.inf:
+            raise Refusal(IMPOSSIBLE)
+        if top > self._top:
             for total in (self._by_variant, self._by_count):
                 total *= np.exp(self._top - top)
             self._top = top

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from locuslens.core.finemap.abf import abf
 from locuslens.core.finemap.caviar import caviar
@@ -21,12 +22,17 @@ from locuslens.core.priors.effect_size import EffectPrior
 class Method:
     label: str
     about: str
+    paper: str
     fit: Callable[[Problem], Posterior]
     max_causal: int = 10
     """The limit when none is given."""
     single_signal: bool = False
     """Assumes one causal variant, and so needs neither LD nor signs."""
     needs_signs: bool = True
+    needs_priors: bool = False
+    """Under a flat prior it only repeats another method."""
+    effect: Literal["fitted", "fixed", "grid", "none"] = "grid"
+    """Its prior on effect sizes, unless one is set."""
 
     def lacks(self, locus: Locus) -> str | None:
         """What this locus would need for the method to run."""
@@ -38,31 +44,85 @@ class Method:
             return "LD that fits the statistics"
         return None if locus.trait.signed or not self.needs_signs else "the direction and allele of each effect"
 
+    def effect_in_words(self, effect: EffectPrior, locus: Locus) -> str:
+        """The prior on effect sizes that it really uses, when asked for this one."""
+        if self.effect == "none":
+            return "none"
+        if effect.is_fixed or self.effect == "fixed":
+            return effect.fixed_in_words(locus)
+        if self.effect == "fitted":
+            return "normal, with its variance fitted to each signal"
+        return (
+            "as in the method's own program" if effect.shape == "original" else "two normals, scaled to the strongest z"
+        )
+
 
 METHODS = {
-    "susie": Method("SuSiE", "Fits several signals, each allowing for the others.", susie),
-    "abf": Method("ABF", "Assumes exactly one causal variant. Needs no LD.", abf, max_causal=1, single_signal=True),
-    "caviar": Method("Exact (CAVIAR)", "Scores every set of causal variants up to the limit.", caviar, max_causal=2),
-    "finemap": Method("Shotgun (FINEMAP)", "Searches sets of causal variants at random, favouring good ones.", shotgun),
-    "dap": Method("DAP", "Searches sets of causal variants by growing the best ones.", dap),
-    "mcmc": Method("MCMC", "Samples sets of causal variants, and checks that its chains agree.", mcmc),
-    "cojo": Method("COJO + ABF", "Picks signals one by one by conditioning, then runs ABF on each.", cojo),
-    "pics": Method("PICS", "Scores each lead's tags by LD alone.", pics, needs_signs=False),
+    "susie": Method(
+        "SuSiE",
+        "Fits several signals, each allowing for the others.",
+        "Wang, Sarkar, Carbonetto and Stephens 2020, J R Stat Soc B 82:1273",
+        susie,
+        effect="fitted",
+    ),
+    "abf": Method(
+        "ABF",
+        "Assumes exactly one causal variant. Needs no LD.",
+        "Wakefield 2009, Genet Epidemiol 33:79",
+        abf,
+        effect="fixed",
+        max_causal=1,
+        single_signal=True,
+    ),
+    "caviar": Method(
+        "Exact (CAVIAR)",
+        "Scores every set of causal variants up to the limit.",
+        "Hormozdiari et al. 2014, Genetics 198:497",
+        caviar,
+        max_causal=2,
+    ),
+    "finemap": Method(
+        "Shotgun (FINEMAP)",
+        "Searches sets of causal variants at random, favouring good ones.",
+        "Benner et al. 2016, Bioinformatics 32:1493",
+        shotgun,
+    ),
+    "dap": Method(
+        "DAP",
+        "Searches sets of causal variants by growing the best ones.",
+        "Wen et al. 2016, Am J Hum Genet 98:1114",
+        dap,
+    ),
+    "mcmc": Method(
+        "MCMC",
+        "Samples sets of causal variants, and checks that its chains agree.",
+        "Guan and Stephens 2011, Ann Appl Stat 5:1780",
+        mcmc,
+    ),
+    "cojo": Method(
+        "COJO + ABF",
+        "Picks signals one by one by conditioning, then runs ABF on each.",
+        "Yang et al. 2012, Nat Genet 44:369",
+        cojo,
+        effect="fixed",
+    ),
+    "pics": Method(
+        "PICS",
+        "Scores each lead's tags by LD alone.",
+        "Farh et al. 2015, Nature 518:337",
+        pics,
+        effect="none",
+        needs_signs=False,
+    ),
     "ems": Method(
-        "SuSiE, reweighted (EMS)", "Fits without the priors, then reweights each signal by them.", reweighted
+        "SuSiE, reweighted (EMS)",
+        "Fits without the priors, then reweights each signal by them.",
+        "Wang et al. 2021, Nat Commun 12:3394",
+        reweighted,
+        effect="fitted",
+        needs_priors=True,
     ),
 }
-
-
-def effect_in_words(method: str, effect: EffectPrior, locus: Locus) -> str:
-    """The prior on effect sizes that this method really uses, when asked for this one."""
-    if method == "pics":
-        return "none"
-    if effect.is_fixed or method in ("abf", "cojo"):
-        return effect.fixed_in_words(locus)
-    if method in ("susie", "ems"):
-        return "normal, with its variance fitted to each signal"
-    return "as in the method's own program" if effect.shape == "original" else "two normals, scaled to the strongest z"
 
 
 def usual_method(locus: Locus) -> str:

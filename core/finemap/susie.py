@@ -9,9 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from locuslens.core.arrays import Floats, exp, log_sum, normalise
+from locuslens.core.findings import Refusal
 from locuslens.core.finemap.bayes_factor import single_variant
 from locuslens.core.finemap.evidence import Evidence, evidence_of
 from locuslens.core.finemap.model import Posterior, Problem, inclusion
+from locuslens.core.ld import IMPOSSIBLE
 from locuslens.core.priors.effect_size import Mixture
 
 _MAX_SWEEPS = 200
@@ -98,6 +100,7 @@ class _SingleEffect:
         self._fixed = [problem.effect.fixed(locus) for locus in loci] if problem.effect.is_fixed else None
         self._log_prior = problem.log_prior
         self._z = np.array([cohort.z for cohort in self._cohorts])
+        self._runaway = 1_000 * (1 + np.abs(self._z).max())
         self._present = np.array([locus.has_ld for locus in loci], dtype=np.float64)
         # Effects with next to no evidence take most of the time, and only spread the prior over the PIPs. susieR
         # keeps them, so they are kept where that shows and the model is its own: a small locus with exact LD.
@@ -110,6 +113,8 @@ class _SingleEffect:
         if others:
             mean, fitted = (sum(part[1:], part[0]) for part in ([e.mean for e in others], [e.fitted for e in others]))
             residual = residual - fitted
+            if np.abs(residual).max() > self._runaway:
+                raise Refusal(IMPOSSIBLE)
             here = fitted**2 @ (before.alpha if before else normalise(0.5 * (residual**2).sum(axis=0)))
             explained = (mean * fitted).sum(axis=1)
             noise += [cohort.subtraction_error(explained[k], here[k]) for k, cohort in enumerate(self._cohorts)]

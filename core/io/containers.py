@@ -1,7 +1,6 @@
 """The kinds of file that a table of summary statistics comes in, all read as named columns of text."""
 
 import json
-import zipfile
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -14,7 +13,7 @@ import pyarrow.parquet
 
 from locuslens.core.findings import Refusal
 from locuslens.core.io import tabix
-from locuslens.core.io.files import LARGEST_FILE, TOO_LARGE, check_archive
+from locuslens.core.io.files import LARGEST_FILE, TOO_LARGE, check_archive, refusing
 from locuslens.core.io.formats import implied_header, known_columns
 from locuslens.core.io.table import TEXT, Layout, find_layout
 from locuslens.core.jobs import progress
@@ -72,10 +71,8 @@ def _unpack_vcf(rows: pd.DataFrame) -> pd.DataFrame:
 def _parquet(path: Path) -> Table:
     if (size := path.stat().st_size) > LARGEST_FILE:
         raise Refusal(f"{TOO_LARGE}; this one has {size / 2**30:.1f}.")
-    try:
+    with refusing("this is not a Parquet file, or it is cut short."):
         metadata = pyarrow.parquet.read_metadata(path)
-    except pyarrow.ArrowInvalid:
-        raise Refusal("this is not a Parquet file, or it is cut short.") from None
     if metadata.num_rows > max(size, 10**6):
         raise Refusal(f"it packs {metadata.num_rows:,} rows into {size:,} bytes, which no real data does.")
     if about := (metadata.metadata or {}).get(INDEX_KEY):
@@ -123,11 +120,9 @@ def _batches(path: Path) -> Iterator[tuple[int, Any]]:
 
 
 def _spreadsheet(path: Path) -> Table:
-    try:
+    with refusing("this is not an xlsx workbook, or it is cut short."):
         check_archive(path, _LARGEST_SHEET)
         sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, na_filter=False, engine="openpyxl")
-    except (zipfile.BadZipFile, KeyError):
-        raise Refusal("this is not an xlsx workbook, or it is cut short.") from None
     sheets = {name: cells.fillna("") for name, cells in sheets.items()}  # cells such as #N/A come as NaN
     ratings = {name: [*map(known_columns, cells.head(100).to_numpy().tolist())] for name, cells in sheets.items()}
     tables = [name for name, by_row in ratings.items() if max(by_row, default=0) > 1]

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 import pandas as pd
+import pyarrow
 from isal import igzip, isal_zlib
 
 from locuslens.core.findings import Refusal
-from locuslens.core.jobs import progress
+from locuslens.core.jobs import Cancelled, progress
 
 LARGEST_FILE = 5 * 2**30
 TOO_LARGE = "a file may hold 5 GB"
@@ -45,10 +46,23 @@ def reading(path: Path) -> Iterator[None]:
         raise Damaged(f"{path}: the file is damaged or cut short ({error}).") from None
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror or error}.") from None
+    except pyarrow.ArrowInvalid as error:
+        raise Damaged(f"{path}: the file is damaged ({error}).") from None
     except pd.errors.EmptyDataError:
         raise Refusal(f"{path}: the file holds no rows.") from None
     except (pd.errors.ParserError, csv.Error) as error:
         raise Refusal(f"{path}: the rows do not form a table ({str(error).split('error: ')[-1].strip()}).") from None
+
+
+@contextmanager
+def refusing(message: str) -> Iterator[None]:
+    """Around a library's reader, which can fail on a damaged file with an error of any kind."""
+    try:
+        yield
+    except (Refusal, Cancelled, MemoryError, FileNotFoundError, PermissionError):
+        raise
+    except Exception:
+        raise Refusal(message) from None
 
 
 def is_packed(path: Path) -> bool:

@@ -122,8 +122,7 @@ def with_panel(locus: Locus, panel: Panel, statistics: SummaryStatistics | None 
     if locus.n is None and said_binary and (n := effective_sample_size(locus.variants)):
         message = (
             f"{locus.trait.name} gives no sample size. Its standard errors imply an effective one of about {n:,}, "
-            "which was "
-            "used."
+            "which was used."
         )
         estimated = Finding("sample_size_estimated", "note", message)
         locus = replace(locus, variants=locus.variants.assign(n=float(n)), findings=(*locus.findings, estimated))

@@ -1,16 +1,16 @@
 """LD matrices, with the variants that they describe where the files name them."""
 
-import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from locuslens.core.arrays import Floats
 from locuslens.core.findings import Refusal, count
 from locuslens.core.io.cells import MISSING, is_number, numbers, positions, refuse_any, words
-from locuslens.core.io.files import LARGEST_FILE, check_archive, open_text, reading
+from locuslens.core.io.files import LARGEST_FILE, check_archive, open_text, reading, refusing
 from locuslens.core.io.genotypes import listed_variants, rows_near
 from locuslens.core.io.plink import read_bim
 from locuslens.core.io.table import Layout, column_key, find_layout, split
@@ -55,10 +55,8 @@ def _companion_labels(path: Path) -> pd.DataFrame | None:
 
 
 def _npy(path: Path) -> Floats:
-    try:
+    with refusing("this is not a NumPy file of plain numbers."):
         matrix: Floats = np.load(path, mmap_mode="r", allow_pickle=False)
-    except ValueError:
-        raise Refusal("this is not a NumPy file of plain numbers.") from None
     if not isinstance(matrix, np.ndarray) or matrix.dtype.kind not in "fiu" or not matrix.ndim:
         raise Refusal("this is not a NumPy file of plain numbers.")
     return matrix
@@ -66,8 +64,6 @@ def _npy(path: Path) -> Floats:
 
 def _polyfun(path: Path, near: pd.DataFrame) -> Matrix:
     """A sparse triangle over 3 Mb, with its variants in a .gz beside it. Only the locus's part is made dense."""
-    from scipy import sparse
-
     with reading(names := path.with_suffix(".gz")):
         layout = find_layout(names, len, lines=1)
         if [column_key(field) for field in layout.fields] != ["rsid", "chromosome", "position", "allele1", "allele2"]:
@@ -75,13 +71,9 @@ def _polyfun(path: Path, near: pd.DataFrame) -> Matrix:
         rows = layout.rows()
         variants = listed_variants(rows[1], positions(rows[2]), rows[0], rows[3], rows[4])
     with reading(path):
-        try:
+        with refusing("this is not a SciPy sparse matrix, as PolyFun's LD files are."):
             check_archive(path, LARGEST_FILE)
-            triangle = sparse.csr_array(sparse.load_npz(path))
-        except Refusal:
-            raise
-        except (ValueError, KeyError, zipfile.BadZipFile):
-            raise Refusal("this is not a SciPy sparse matrix, as PolyFun's LD files are.") from None
+            triangle = scipy.sparse.csr_array(scipy.sparse.load_npz(path))
         if triangle.shape != (len(variants),) * 2:
             raise Refusal(
                 f"the matrix has {triangle.shape[0]:,} rows, but {names.name} lists {len(variants):,} variants."
@@ -118,7 +110,7 @@ def _text(path: Path) -> Matrix:
         cells = cells.iloc[:, :-1]
     names = fields[-len(cells) :] if labelled else None
     if not is_number(str(cells.iloc[0, 0])) or (labelled and cells.shape[1] == len(cells) + 1):
-        names, cells = words(cells[0].astype(str)).tolist(), cells.iloc[:, 1:]
+        names, cells = words(cells[0].astype(str).fillna("")).tolist(), cells.iloc[:, 1:]
         if labelled:
             columns = {name.lower(): at for at, name in enumerate(fields[-cells.shape[1] :])}
             if lacking := [name for name in names if name.lower() not in columns]:
@@ -127,7 +119,7 @@ def _text(path: Path) -> Matrix:
     cells.index += first.line + labelled + 1
     for column in cells.select_dtypes(exclude="number"):
         cells[column] = numbers(cells[column].fillna("").astype(str), "a correlation")
-    return Matrix(cells.to_numpy(dtype=np.float32), variant_table({"id": names}) if names else None)
+    return Matrix(cells.to_numpy(dtype=np.float64), variant_table({"id": names}) if names else None)
 
 
 def _triangle(layout: Layout) -> Floats:

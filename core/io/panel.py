@@ -64,7 +64,9 @@ def read_panel(
     if (near["effect_allele"] == "").all():
         genotypes = _by_site(genotypes)
     counts = genotypes.counts
-    frequency = np.nansum(counts, axis=1) / (2 * np.isfinite(counts).sum(axis=1).clip(1))
+    frequency = counts.sum(axis=1, dtype=np.float64) / (2 * counts.shape[1])
+    gapped = counts[has_gaps := np.isnan(frequency)]
+    frequency[has_gaps] = np.nansum(gapped, axis=1) / (2 * np.isfinite(gapped).sum(axis=1).clip(1))
     with reading(path):
         ld = LD.from_genotypes(counts.T, in_sample=in_sample)
     return Panel(path, ld, genotypes.variants.assign(frequency=frequency), genotypes)

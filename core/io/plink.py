@@ -41,7 +41,7 @@ def read_bed_file(bed: Path, near: pd.DataFrame, people: People) -> Genotypes:
             )
         rows, chosen = rows_near(variants, near), people.among(roster)
         packed = np.memmap(bed, dtype=np.uint8, mode="r", offset=3, shape=shape)[rows]
-    counts = _BYTE_COUNTS[packed].reshape(len(rows), -1)
+    counts = _BYTE_COUNTS.take(packed, axis=0).reshape(len(rows), -1)
     counts = counts[:, : len(roster)] if len(chosen) == len(roster) else counts[:, chosen]
     return Genotypes(variants.iloc[rows], counts, [roster[at][0] for at in chosen])
 

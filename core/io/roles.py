@@ -15,7 +15,7 @@ ROLES = {
     "statistics": "Summary statistics",
     "ld": "LD: genotypes or a matrix",
     "samples": "List of samples",
-    "track": "Prior: BED intervals",
+    "track": "Prior: BED or annotations",
     "weights": "Prior: weights",
     "pips": "Another program's PIPs",
     "genes": "Gene models",
@@ -39,6 +39,8 @@ def is_companion(path: Path) -> bool:
 
 
 def likely_role(path: Path) -> str:
+    if ".annot" in path.suffixes:
+        return "track"
     suffix = (Path(path.stem) if is_packed(path) else path).suffix.lower().lstrip(".")
     if role := next((role for role, suffixes in _BY_SUFFIX.items() if suffix in suffixes.split()), None):
         return role

@@ -16,7 +16,7 @@ from locuslens.core.io.containers import open_table
 from locuslens.core.io.files import reading
 from locuslens.core.io.interpret import interpret
 from locuslens.core.io.source import Source
-from locuslens.core.locus import Trait
+from locuslens.core.locus import SCHEMA, Trait
 from locuslens.core.region import Build, Region
 
 _IDENTITY = ["chromosome", "position", "effect_allele", "other_allele"]
@@ -110,20 +110,13 @@ def _usable(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, tuple[Finding
         lost = tuple(table["id"][~usable])
         message = f"{name}: {count(len(lost), 'row')} without a position or a usable statistic were left out."
         findings.append(Finding("rows_unusable", "note", message, lost))
-    table = table[usable]
-
-    identity = _IDENTITY if placed.any() and (table["other_allele"] != "").any() else ["id", *_IDENTITY]
-    table = table[~table.duplicated([*identity, "z"])]
-    repeated = table.sort_values("n", ascending=False, kind="stable").duplicated(identity).sort_index()
-    if repeated.mean() > 0.1:
-        raise Refusal(
-            f"{count(int(repeated.sum()), 'variant')}, such as {table['id'][repeated].iloc[0]}, come more than once "
-            "with different statistics. Keep the rows of one trait and one test."
-        )
-    if repeated.any():
-        message = f"{name}: {count(int(repeated.sum()), 'repeated row')} gave way to the row with the largest sample."
-        findings.append(Finding("rows_repeated", "note", message, tuple(table["id"][repeated])))
-    table = table[~repeated]
+    table = table if usable.all() else table[usable]
+    if not table["position"].is_unique:
+        identity = _IDENTITY if placed.any() and (table["other_allele"] != "").any() else ["id", *_IDENTITY]
+        table, repeated = _without_repeats(table, identity)
+        if repeated:
+            message = f"{name}: {count(len(repeated), 'repeated row')} gave way to the row with the largest sample."
+            findings.append(Finding("rows_repeated", "note", message, repeated))
 
     # One rsID can name several variants, and each needs a name of its own.
     if not table["id"].is_unique:
@@ -131,4 +124,16 @@ def _usable(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, tuple[Finding
         table = table.assign(id=table["id"].where(copy == 0, table["id"] + "#" + (copy + 1).astype(str)))
     if not placed.any():
         table = table.assign(chromosome="", position=table.index + 1)
-    return table.drop(columns=["cases", "has_odds", "signed"]).astype({"position": np.int64}), tuple(findings)
+    return table[list(SCHEMA)].assign(position=table["position"].to_numpy(np.int64)), tuple(findings)
+
+
+def _without_repeats(table: pd.DataFrame, identity: list[str]) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """Also the ids of the rows that went, unless they were plain copies."""
+    table = table[~table.duplicated([*identity, "z"])]
+    repeated = table.sort_values("n", ascending=False, kind="stable").duplicated(identity).sort_index()
+    if repeated.mean() > 0.1:
+        raise Refusal(
+            f"{count(int(repeated.sum()), 'variant')}, such as {table['id'][repeated].iloc[0]}, come more than once "
+            "with different statistics. Keep the rows of one trait and one test."
+        )
+    return table[~repeated], tuple(table["id"][repeated])

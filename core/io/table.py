@@ -24,6 +24,7 @@ SPACES = r"\s+"
 _SEPARATORS = ("\t", ",", ";", "|", SPACES)
 _LONGEST_LINE = 1_000_000
 _BLOCK = 2**24
+_CONVINCING, _LINES_PAST = 4, 50
 TEXT = "text"
 
 
@@ -168,6 +169,8 @@ def find_layout(path: Path, score: Callable[[list[str]], float], lines: int = 50
     _check_length(max((line for _, line in head), key=len, default=""))
     best, best_score = None, -1.0
     for number, line in head:
+        if best and best_score >= _CONVINCING and number > best.line + _LINES_PAST:
+            break
         for separator in _SEPARATORS:
             if line.strip() and (separator == SPACES or separator in line):
                 fields = split(line, separator)

@@ -10,6 +10,7 @@ import pandas as pd
 from locuslens.core.findings import Refusal
 from locuslens.core.harmonise import match
 from locuslens.core.io.cells import chromosome_names, numbers, positions, refuse_any, words
+from locuslens.core.io.containers import open_table
 from locuslens.core.io.files import open_text, reading, stem
 from locuslens.core.io.sumstats import SummaryStatistics
 from locuslens.core.io.table import SPACES, column_key, find_layout, split
@@ -23,6 +24,7 @@ _VARIANT_COLUMNS = {
     "chromosome": ("chromosome", "chrom", "chr"),
     "position": ("basepairlocation", "position", "pos", "bp"),
 }
+_NOT_MARKS = {"a1", "a2", "cm", "base", *(name for names in _VARIANT_COLUMNS.values() for name in names)}
 MAP_COLUMNS = {
     "chromosome": _VARIANT_COLUMNS["chromosome"],
     "position": (*_VARIANT_COLUMNS["position"], "positionbp", "pposition"),
@@ -54,10 +56,14 @@ def read_bed(path: str | Path) -> Track:
     return Track(stem(path), intervals)
 
 
-def read_tracks(path: str | Path, statistics: Callable[[], SummaryStatistics]) -> list[Track]:
-    """A BED file, or PAINTOR's .annotations: named columns of 0 and 1, with a row for each row of the statistics."""
-    if (path := Path(path)).suffix != ".annotations":
+def read_tracks(path: str | Path, statistics: Callable[[], SummaryStatistics] | None = None) -> list[Track]:
+    """A BED file, or a track for each column of 0 and 1 in PolyFun's .annot or PAINTOR's .annotations."""
+    if ".annot" in (path := Path(path)).suffixes:
+        return _placed_marks(path)
+    if path.suffix != ".annotations":
         return [read_bed(path)]
+    if statistics is None:
+        raise Refusal(f"{path}: PAINTOR's annotations follow the rows of one locus. Give BED files instead.")
     listed = statistics()
     with reading(path):
         layout = find_layout(path, len, lines=1)
@@ -68,6 +74,29 @@ def read_tracks(path: str | Path, statistics: Callable[[], SummaryStatistics]) -
         }
     sites = listed.variants[["chromosome"]].assign(start=listed.variants["position"], end=listed.variants["position"])
     return [Track(name, sites[marked]) for name, marked in marks.items() if marked.any()]
+
+
+def _placed_marks(path: Path) -> list[Track]:
+    with reading(path):
+        table = open_table(path)
+        place = _columns_of(table.fields, {name: _VARIANT_COLUMNS[name] for name in ("chromosome", "position")})
+        if len(place) < 2:
+            raise Refusal("a table of annotations needs the columns CHR and BP.")
+        marked = {
+            at: list[pd.DataFrame]() for at, name in enumerate(table.fields) if column_key(name) not in _NOT_MARKS
+        }
+        for rows in table.chunks(None, None):
+            position = positions(rows[place["position"]])
+            sites = pd.DataFrame({"chromosome": chromosome_names(rows[place["chromosome"]]), "start": position})
+            for at in list(marked):
+                if (values := numbers(rows[at], table.fields[at]).fillna(0)).isin([0, 1]).all():
+                    marked[at].append(sites[(values == 1) & position.notna()].astype({"start": np.int64}))
+                else:
+                    del marked[at]
+        tables = {table.fields[at]: pd.concat(parts) for at, parts in marked.items()}
+        if not (tracks := [Track(name, one.assign(end=one["start"])) for name, one in tables.items() if len(one)]):
+            raise Refusal("it has no column of 0 and 1 that marks a variant.")
+    return tracks
 
 
 def _bed_fields(line: str) -> list[str]:

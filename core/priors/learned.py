@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from locuslens.core.arrays import Floats
 from locuslens.core.findings import Refusal
@@ -24,7 +24,7 @@ class Learned(Annotation):
     adjustable = False
 
     def score(self, locus: Locus) -> Floats:
-        nearest = KDTree(self.classes).query(scores_of(locus, self.annotations))[1]
+        nearest = scipy.spatial.KDTree(self.classes).query(scores_of(locus, self.annotations))[1]
         return self.log_weights[np.asarray(nearest)]
 
 

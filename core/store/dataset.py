@@ -21,6 +21,7 @@ from locuslens.core.io.roles import is_companion
 from locuslens.core.io.tracks import read_bed, read_genetic_map, read_pips, read_weights
 from locuslens.core.locus import Locus
 from locuslens.core.priors.annotations import Annotation
+from locuslens.core.store.manifest import check_manifest
 
 MANIFEST = "locus.json"
 FORMAT = 1
@@ -83,6 +84,7 @@ def read_dataset(folder: Path) -> Dataset:
             manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
             if manifest["format"] != FORMAT or not manifest["traits"]:
                 raise Refusal(f"a locus needs format {FORMAT} and a trait; this has format {manifest['format']!r}.")
+            check_manifest(manifest)
             traits = {key: _entry(folder, manifest, entry) for key, entry in manifest["traits"].items()}
             annotations = {
                 key: replace(_READERS[entry["kind"]](folder / entry["file"]), label=entry["name"])

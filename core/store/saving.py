@@ -13,7 +13,7 @@ import pandas as pd
 
 from locuslens.core.findings import Refusal
 from locuslens.core.io.chain import builds_of, panel_chain, region_before, region_lifted
-from locuslens.core.io.files import reading
+from locuslens.core.io.files import reading, stem
 from locuslens.core.io.formats import usual_name
 from locuslens.core.io.gff import read_features
 from locuslens.core.io.interpret import interpret
@@ -171,12 +171,14 @@ def _write_tracks(plan: Plan, locus: Locus, folder: Path) -> dict[str, Any]:
         here = table[table["chromosome"] == around.chromosome]
         return here[(here[end] >= around.start) & (here[start] <= around.end)]
 
-    for track in (track for path in plan.tracks for track in read_tracks(path, partial(_whole_file, plan, 0))):
-        if (intervals := near(track.table, "start", "end")).empty:
-            raise Refusal(f"{track.label} has no interval within 1 Mb of {locus.region}.")
-        key = f"track{len(annotations) + 1}"
-        file = write(intervals.assign(start=intervals["start"] - 1), f"{key}.bed", header=False)
-        annotations[key] = {"kind": "track", "name": track.label, "file": file}
+    for path in plan.tracks:
+        tracks = read_tracks(path, partial(_whole_file, plan, 0))
+        if not (here := {track.label: rows for track in tracks if len(rows := near(track.table, "start", "end"))}):
+            raise Refusal(f"{stem(path)} has no interval within 1 Mb of {locus.region}.")
+        for label, intervals in here.items():
+            key = f"track{len(annotations) + 1}"
+            file = write(intervals.assign(start=intervals["start"] - 1), f"{key}.bed", header=False)
+            annotations[key] = {"kind": "track", "name": label, "file": file}
     for weights in map(read_weights, plan.weights):
         key = f"weights{len(annotations) + 1}"
         own = locus.variants[["id", "chromosome", "position"]].assign(weight=weights.given(locus)).dropna()

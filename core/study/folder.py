@@ -1,6 +1,6 @@
 """A study on disk. Each result is a file of its own, written whole, so that a scan can stop at any moment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -17,8 +17,8 @@ from locuslens.core.locus import Locus
 from locuslens.core.priors.annotations import Annotation, Track
 from locuslens.core.priors.learned import Learned
 from locuslens.core.store.dataset import Dataset, TraitEntry, with_companions
-from locuslens.core.study.learning import LABELS
 from locuslens.core.study.loading import Key, Traits, annotations_of, load_traits, pair_name
+from locuslens.core.study.priors.learn import LABELS
 from locuslens.core.study.records import Learning, LocusResult, Outline, Plan, Record
 
 PLAN, OUTLINE, LEARNING = "study.json", "outline.json", "priors.json"
@@ -70,10 +70,13 @@ class Study:
     def locus(self, number: int) -> LocusResult | None:
         return self.read(f"loci/{number}.json", LocusResult)
 
-    def loci(self) -> dict[int, LocusResult]:
-        """Those that are done, by their numbers."""
+    def each_locus(self) -> Iterator[tuple[int, LocusResult]]:
+        """Those that are done, with their numbers."""
         numbers = sorted(int(path.stem) for path in self.folder.glob("loci/[0-9]*.json"))
-        return {number: found for number in numbers if (found := self.locus(number))}
+        return ((number, found) for number in numbers if (found := self.locus(number)))
+
+    def loci(self) -> dict[int, LocusResult]:
+        return dict(self.each_locus())
 
     def learning(self) -> Learning:
         return self.read(LEARNING, Learning) or Learning(priors={})

@@ -12,7 +12,7 @@ from locuslens.core.io.load import described, with_panel
 from locuslens.core.io.panel import read_panel
 from locuslens.core.io.source import Source
 from locuslens.core.io.sumstats import read_genes_in, read_sumstats
-from locuslens.core.io.tracks import read_bed
+from locuslens.core.io.tracks import read_tracks
 from locuslens.core.locus import MAX_VARIANTS, Locus
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation
 from locuslens.core.region import Region
@@ -64,13 +64,13 @@ def pair_name(gene: str, cells: str) -> str:
 
 def annotations_of(plan: Plan) -> dict[str, Annotation]:
     """What priors are learned from."""
-    tracks = {f"track{number}": _track(path) for number, path in enumerate(plan.tracks, 1)}
+    tracks = {f"track{number}": track for number, track in enumerate(_tracks(plan.tracks), 1)}
     return (GENE_ANNOTATIONS if plan.build else {}) | tracks
 
 
-@lru_cache(maxsize=64)
-def _track(path: Path) -> Annotation:
-    return read_bed(path)
+@lru_cache(maxsize=4)
+def _tracks(paths: tuple[Path, ...]) -> list[Annotation]:
+    return [track for path in paths for track in read_tracks(path)]
 
 
 def _too_far(plan: Plan, site: Site) -> set[str]:

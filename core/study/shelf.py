@@ -12,7 +12,8 @@ from locuslens.core.simulate.study import Design, write_study
 from locuslens.core.store.dataset import Dataset
 from locuslens.core.store.workspace import Workspace
 from locuslens.core.study.folder import PLAN, Study
-from locuslens.core.study.scan import prepare, run
+from locuslens.core.study.preparing import prepare
+from locuslens.core.study.scan import run
 
 PREFIX, DEMONSTRATION = "study:", "demonstration"
 _DEMONSTRATION_FOLDER = f"demonstration-{version('locuslens')}"

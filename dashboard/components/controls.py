@@ -115,3 +115,12 @@ def posting(name: str, *inputs: Component, **fields: str) -> Component:
 def link(content: Any, path: str, class_name: str = "action", **query: str) -> Component:
     given = urlencode({key: value for key, value in query.items() if value})
     return html.A(content, href=path + "?" * bool(given) + given, className=class_name)
+
+
+def pager(page: int, pages: int, total: str) -> Component:
+    parts = [
+        html.Span(f"{total} · page {page:,} of {pages:,}", className="muted"),
+        button("‹ Previous", {"page": page - 1}, "action") if page > 1 else None,
+        button("Next ›", {"page": page + 1}, "action") if page < pages else None,
+    ]
+    return html.Div(parts, className="pager")

@@ -12,7 +12,7 @@ from locuslens.core.findings import count
 from locuslens.core.io.export import fit_table
 from locuslens.core.statistics import p_text
 from locuslens.dashboard.components.cards import card, probability
-from locuslens.dashboard.components.controls import attributes, button
+from locuslens.dashboard.components.controls import attributes, button, pager
 from locuslens.dashboard.figures.style import signal_colour
 from locuslens.dashboard.scene import Scene
 
@@ -79,12 +79,7 @@ def variant_table(scene: Scene) -> list[Component]:
     pages = -(-len(table) // PAGE_ROWS)
     page = min(view.page, pages)
     shown = table.iloc[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
-    pager = [
-        html.Span(f"{count(len(table), 'variant')} · page {page:,} of {pages:,}", className="muted"),
-        button("‹ Previous", {"page": page - 1}, "action") if page > 1 else None,
-        button("Next ›", {"page": page + 1}, "action") if page < pages else None,
-    ]
-    return [_table(scene, shown), html.Div(pager, className="pager")]
+    return [_table(scene, shown), pager(page, pages, count(len(table), "variant"))]
 
 
 def set_members(scene: Scene) -> Component | None:

@@ -28,7 +28,7 @@ from locuslens.dashboard.pages.page import Answer, Page, Visit, controls_slot, r
 _LD = {name: f"Real: {name}" for name in REAL} | {name: f"Synthetic: {name} blocks" for name in SYNTHETIC}
 _PANELS = {"0": "The study's own"} | {size: f"A panel of {int(size):,}" for size in ("100", "500", "2000")}
 _PANELS["foreign"] = "500 of another ancestry"
-_METHODS = {name: method.label for name, method in METHODS.items() if name != "ems"}
+_METHODS = {name: method.label for name, method in METHODS.items() if not method.needs_priors}
 _REPEATED = ("susie", "abf", "dap", "cojo", "pics")
 _VARIANTS, _USUAL_ODDS, _TIMES, _PATIENCE = 500, 1.2, 100, 0.4
 MYSTERY = "mystery"

@@ -15,25 +15,6 @@ from locuslens.core.finemap.methods import METHODS
 from locuslens.core.io.files import checksum
 from locuslens.dashboard.scene import Scene
 
-FINEMAP_PAPERS = {
-    "susie": "Wang, Sarkar, Carbonetto and Stephens 2020, J R Stat Soc B 82:1273",
-    "abf": "Wakefield 2009, Genet Epidemiol 33:79",
-    "caviar": "Hormozdiari et al. 2014, Genetics 198:497",
-    "finemap": "Benner et al. 2016, Bioinformatics 32:1493",
-    "dap": "Wen et al. 2016, Am J Hum Genet 98:1114",
-    "mcmc": "Guan and Stephens 2011, Ann Appl Stat 5:1780",
-    "cojo": "Yang et al. 2012, Nat Genet 44:369",
-    "pics": "Farh et al. 2015, Nature 518:337",
-    "ems": "Wang et al. 2021, Nat Commun 12:3394",
-}
-COLOC_PAPERS = {
-    "abf": "Giambartolomei et al. 2014, PLoS Genet 10:e1004383",
-    "susie": "Wallace 2021, PLoS Genet 17:e1009440",
-    "jlim": "Chun et al. 2017, Nat Genet 49:600",
-    "ecaviar": "Hormozdiari et al. 2016, Am J Hum Genet 99:1245",
-    "smr": "Zhu et al. 2016, Nat Genet 48:481",
-}
-
 
 def methods_section(scenes: Sequence[tuple[int, Scene]]) -> Component:
     """`scenes` have the numbers of their views. Those with the same settings share a paragraph."""
@@ -77,7 +58,7 @@ def _fine_mapping(scene: Scene) -> str:
     except Refusal as refusal:
         return f"{place} could not be fine-mapped with {method.label}: {refusal}"
     sentences = [
-        f"{place} was fine-mapped with {method.label} ({FINEMAP_PAPERS[scene.method]}), allowing {limit}.",
+        f"{place} was fine-mapped with {method.label} ({method.paper}), allowing {limit}.",
         f"Credible sets have {settings['Coverage']} coverage.",
         f"Prior weights: {settings['Priors']}. Effect-size prior: {settings['Effect-size prior']}.",
     ]
@@ -93,7 +74,7 @@ def _colocalization(scene: Scene) -> list[str]:
     with suppress(Refusal):
         if (coloc := scene.coloc) and scene.other:
             view, sentences = scene.view, list[str]()
-            ran = [f"{method.label} ({COLOC_PAPERS[key]})" for key, method in COLOC_METHODS.items() if coloc.of(key)]
+            ran = [f"{method.label} ({method.paper})" for key, method in COLOC_METHODS.items() if coloc.of(key)]
             if ran:
                 sentences.append(f"It was compared with {_described(scene.other)} by {'; '.join(ran)}.")
                 sentences.append(f"coloc's priors were p1 = {view.p1:g}, p2 = {view.p2:g} and p12 = {view.p12:g}.")

@@ -24,9 +24,9 @@ def methods_tab(scene: Scene, screen: Screen) -> Content:
     infer, limit = scene.engine.background.within(_PATIENCE).infer(scene.engine.cache.infer), scene.view.max_causal
     names, fits = {}, dict[str, Fit | str]()
     for name, method in METHODS.items():
-        if name == "ems" and not scene.folds:  # without priors it is SuSiE again
+        if method.needs_priors and not scene.folds:
             continue
-        label = method.label.split(" (")[0] if name != "ems" else "EMS"
+        label = name.upper() if method.needs_priors else method.label.split(" (")[0]
         fit = _attempt(scene, name, limit, scene.engine.cache.infer if method.single_signal else infer, lower=True)
         if isinstance(fit, Fit) and not method.single_signal and fit.model.max_causal < limit:
             label += f" (up to {fit.model.max_causal})"

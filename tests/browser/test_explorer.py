@@ -279,3 +279,22 @@ def test_the_matrix_sorts_and_opens_a_pair_and_the_controls_move_it(visitor, add
     visitor.press("Signal 2")
     visitor.do(visitor.page.get_by_role("button", name="as the lead").click)
     assert f"The lead is {disease.ids[finemap(disease).credible_sets[1].lead]}" in visitor.text(".jlim")[0]
+
+
+def test_a_moving_slider_waits_for_its_answer_and_then_asks_only_for_the_last(visitor, address):
+    visitor.open(address)
+    page, held = visitor.page, []
+    page.route("**/show", lambda route: held.append(route))
+    page.evaluate("""async () => {
+        for (let value = 9; value > 1; value--) {
+            dash_clientside.set_props({control: "max_causal"}, {value});
+            while (!location.search.endsWith(value)) await new Promise((done) => setTimeout(done));
+        }
+    }""")
+    while not held or "max_causal=2" not in held[-1].request.post_data:
+        page.wait_for_timeout(50)
+    assert len(held) <= 3
+    for route in reversed(held):
+        route.continue_()
+    visitor.settle()
+    assert visitor.text("#shown-max_causal") == ["2"]

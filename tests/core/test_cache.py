@@ -1,6 +1,8 @@
+import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import diskcache
 import numpy as np
@@ -61,6 +63,42 @@ def test_a_damaged_entry_changes_no_answer(tmp_path, damage):
             (key,) = store
             store[key] = damage
         assert np.array_equal(finemap(base(), infer=cache.infer).pip, before)
+
+
+def test_no_changed_byte_changes_an_answer(tmp_path):
+    locus, rng = base(), np.random.default_rng(0)
+    with Cache(tmp_path) as cache, diskcache.Cache(tmp_path) as store:
+        before = finemap(locus, "abf", infer=cache.infer).pip
+        (key,) = store
+        whole = store[key]
+        for at in [*range(0, 200, 3), *range(-600, 0, 5), *rng.integers(len(whole), size=30)]:
+            damaged = bytearray(whole)
+            damaged[at] ^= 1 << rng.integers(8)
+            store[key] = bytes(damaged)
+            assert np.array_equal(finemap(locus, "abf", infer=cache.infer).pip, before)
+
+
+def overwrite(cache):
+    for path in Path(cache._store.directory).glob("cache.db*"):
+        with path.open("r+b") as file:
+            file.write(b"x" * path.stat().st_size)
+
+
+# The last two are SQLite's own errors for a full disk and a read-only one. File modes would not bind root.
+FAULTS = {
+    "deleted": lambda cache: shutil.rmtree(cache._store.directory),
+    "corrupt": overwrite,
+    "full": lambda cache: cache._store._sql("PRAGMA max_page_count = 1"),
+    "read-only": lambda cache: cache._store._sql("PRAGMA query_only = 1"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_cache_that_fails_while_in_use_changes_no_answer(cache, fault):
+    finemap(base(), infer=cache.infer)
+    FAULTS[fault](cache)
+    for locus in (base(), base(peak(50)), base(peak(50))):
+        assert np.array_equal(finemap(locus, infer=cache.infer).pip, finemap(locus).pip)
 
 
 def test_an_unusable_folder_changes_no_answer(tmp_path):

@@ -9,6 +9,7 @@ from scipy import stats
 from benchmarks.reference.simulated_loci import simulate
 from locuslens.core import LD, Locus, Refusal, colocalize, decide, finemap, load_locus
 from locuslens.core.checks import checked
+from locuslens.core.finemap.infer import Model, infer
 from locuslens.core.finemap.methods import METHODS
 from tests.helpers import ROWS, R, base, base_table, codes, expected, peak, reference, sets_of, write
 
@@ -147,3 +148,24 @@ def test_a_variant_far_weaker_than_its_proxies_makes_no_signal(top, share):
     fit = finemap(base(z))
     assert (sets_of(fit)[0] >= {"s100"}, len(fit.credible_sets), named(fit, "too_weak")) == (True, 1, ("s105",))
     assert "too_weak" not in codes(finemap(decide(base(z), keep=["s105"])))
+
+
+def test_a_matrix_with_its_weak_pairs_set_to_0_is_refused_and_a_rounded_one_is_not_blamed_on_alleles():
+    truth = simulate(3, 400)
+    r = truth.panel_ld()
+    exact, rounded, sparse = (
+        Locus.from_arrays(z=truth.z, n=truth.n, ld=LD.from_matrix(one)) for one in (r, r.round(2), r * (r**2 > 0.05))
+    )
+    assert checked(rounded) is rounded
+    assert [found.lead for found in finemap(rounded).credible_sets] == [s.lead for s in finemap(exact).credible_sets]
+    with pytest.raises(Refusal, match="cannot all be true"):
+        finemap(sparse)
+    assert finemap(sparse, "abf").credible_sets
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_search_ends_on_an_impossible_matrix_that_the_checks_did_not_see():
+    r = R.copy()
+    r[98, 102] = r[102, 98] = 0
+    with pytest.raises(Refusal, match="cannot all be true"):
+        infer(base(r=r), Model("dap", 10))

@@ -93,8 +93,16 @@ def test_a_busy_port_is_named():
 
 
 def test_core_and_small_commands_do_not_import_dash_or_plotly():
-    check = "import sys, locuslens.dashboard.cli; sys.exit(bool({'dash', 'plotly'} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+    check = f"""
+import importlib, pkgutil, sys
+import locuslens.core
+from locuslens.dashboard.cli import main
+for module in pkgutil.walk_packages(locuslens.core.__path__, "locuslens.core."):
+    importlib.import_module(module.name)
+assert [main(command) for command in (["read", {str(GWAS)!r}], ["finemap", {str(GWAS)!r}], ["download"])] == [0, 0, 0]
+print("loaded:", sorted({{"dash", "plotly", "flask"}} & set(sys.modules)), "locuslens.core.study.scan" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).endswith("loaded: [] True\n")
 
 
 def test_configurations_trust_and_conditioning(cli):

@@ -8,9 +8,7 @@ import pandas as pd
 import pytest
 
 from locuslens.core import Refusal
-from locuslens.core.coloc.colocalize import COLOC_METHODS
 from locuslens.core.finemap.changes import SetChange, set_changes
-from locuslens.core.finemap.methods import METHODS
 from locuslens.core.io.export import xlsx
 from locuslens.core.simulate.scenario import Scenario
 from locuslens.core.store.dataset import samples
@@ -19,7 +17,6 @@ from locuslens.core.store.workspace import Workspace
 from locuslens.dashboard.cli import main
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.exports import EXPORTS
-from locuslens.dashboard.report.methods import COLOC_PAPERS, FINEMAP_PAPERS
 from locuslens.dashboard.scene import Scene
 from tests.helpers import own_locus
 
@@ -61,7 +58,6 @@ def test_methods_are_written_from_the_settings_used(engine):
         hashlib.sha256(genotypes.read_bytes()).hexdigest(),
     ):
         assert said in methods
-    assert (FINEMAP_PAPERS.keys(), COLOC_PAPERS.keys()) == (METHODS.keys(), COLOC_METHODS.keys())
 
 
 @pytest.mark.parametrize("name", ["variants.tsv", "tables.xlsx", "view.py", "report.html"])

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -106,13 +105,11 @@ def _upload(visit: Visit, _: Mapping[str, str]) -> None:
 
 
 def _add_path(visit: Visit, sent: Mapping[str, str]) -> None:
-    if visit.engine.access.is_shared:
-        raise Refusal("This server is shared, so it opens no paths. Drop the file instead.")
-    draft, typed = Form(visit).draft, sent["path"].strip().strip("\"'")
-    with suppress(OSError, RuntimeError, ValueError):  # as from a name too long, or an unknown ~name
-        if (path := main_file(Path(typed).expanduser())).is_file():
-            return draft.add(path.absolute())
-    raise Refusal(f"There is no file at {typed!r}.")
+    typed = visit.engine.access.paths(sent["path"])
+    with suppress(OSError, ValueError):  # as from a name too long
+        if len(typed) == 1 and (path := main_file(typed[0])).is_file():
+            return Form(visit).draft.add(path.absolute())
+    raise Refusal(f"There is no file at {sent['path'].strip()!r}.")
 
 
 def _add_table(visit: Visit, sent: Mapping[str, str]) -> None:

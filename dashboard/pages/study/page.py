@@ -1,7 +1,7 @@
 """The Study page: starting a scan, following it, and choosing among those that there are."""
 
 from collections.abc import Mapping
-from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 from dash import html
@@ -11,9 +11,10 @@ from locuslens.core import Refusal
 from locuslens.core.jobs import Cancelled
 from locuslens.core.region import BUILDS
 from locuslens.core.study import shelf
+from locuslens.core.study.preparing import prepare, study_of
 from locuslens.core.study.records import Plan
-from locuslens.core.study.scan import prepare, run, study_of
-from locuslens.dashboard.arguments import number
+from locuslens.core.study.scan import run
+from locuslens.dashboard.commands.arguments import number
 from locuslens.dashboard.components.cards import problem, working
 from locuslens.dashboard.components.controls import action, attributes, link, posting, select
 from locuslens.dashboard.engine import Engine
@@ -45,9 +46,10 @@ def _form() -> Component:
         box("Genome-wide statistics", "gwas", "The path of a file on this computer"),
         box("LD panel", "ld", "PLINK or VCF genotypes; {chr} stands for the chromosome"),
         box("QTL files", "qtls", "A path for each cell type, one to a line", 2),
-        box("Tracks to learn priors from", "tracks", "BED files, one to a line", 2),
+        box("Tracks to learn priors from", "tracks", "BED or PolyFun .annot files, one to a line", 2),
         box("Sample size", "n", "If the file lacks it"),
         box("Cases", "cases", "For a disease"),
+        box("Sample size of the QTL files", "qtl_n", "If they lack it"),
         html.Label([html.Span("Genome build"), html.Select(builds, name="build")]),
         html.Label([html.Span("PolyFun's prior"), html.Select(polyfun, name="polyfun")]),
         html.Button("Cancel", type="button", className="action", **attributes(data_closes="")),
@@ -62,7 +64,7 @@ def _chosen(visit: Visit) -> str:
 def _controls(visit: Visit) -> dict[str, Component]:
     titles = {name: study.title for name, study in shelf.studies(visit.engine.workspace).items()}
     titles |= {shelf.DEMONSTRATION: "Demonstration (simulated)"}
-    titles.setdefault(_chosen(visit), _chosen(visit))
+    titles.setdefault(_chosen(visit), _chosen(visit).rsplit("-", 1)[0])  # a scan that is still indexing
     return {
         "study": select("study", "Study", "Scans from this page and from the command line.", titles, _chosen(visit))
     }
@@ -87,6 +89,13 @@ def _results(visit: Visit) -> Answer:
         status = [problem(error)]
     elif not study:
         status = [html.P("That study is not in this workspace.", className="problem")]
+    try:
+        cards = study_cards(name, study, visit) if study else []
+    except Refusal as damage:
+        cards = [problem(damage)]
+        if not (is_own or running):  # it lives in the cache, and is simply made again
+            shelf.delete(name, engine.workspace)
+            return Answer({}, pending=True)
     if study and not running:
         question = f"Delete the results of {study.title}? Your own files stay."
         offers = [
@@ -95,33 +104,21 @@ def _results(visit: Visit) -> Answer:
             action("Delete", "study/delete", {"study": name}, data_confirm=question) if is_own else None,
         ]
         status.append(html.Div(offers, className="offers"))
-    return Answer({"status": status, "cards": study_cards(name, study, visit) if study else []}, pending=running)
-
-
-def _paths(text: str) -> tuple[Path, ...]:
-    return tuple(Path(line.strip().strip("\"'")).expanduser() for line in text.splitlines() if line.strip())
+    return Answer({"status": status, "cards": cards}, pending=running)
 
 
 def _scan(visit: Visit, sent: Sent) -> str:
     engine = visit.engine
-    if engine.access.is_shared:
-        raise Refusal("This server is shared, so it opens no paths. Run `locuslens scan` on its machine.")
+    gwas, ld, qtls, tracks = (engine.access.paths(sent[name]) for name in ("gwas", "ld", "qtls", "tracks"))
+    if len(gwas) != 1 or len(ld) != 1:
+        raise Refusal("Give one file of statistics and one panel.")
     try:
-        (gwas,), (ld,) = _paths(sent["gwas"]), _paths(sent["ld"])
-        n, cases = (number(sent[name]) if sent[name].strip() else None for name in ("n", "cases"))
-        build = next((build for build in BUILDS if build == sent["build"]), None)
-        plan = Plan(
-            gwas=gwas,
-            ld=ld,
-            qtls=_paths(sent["qtls"]),
-            tracks=_paths(sent["tracks"]),
-            n=n,
-            cases=cases,
-            build=build,
-            polyfun=bool(sent["polyfun"]),
-        )
-    except (ValueError, RuntimeError):
-        raise Refusal("Give one file of statistics and one panel, and the sample size and cases as numbers.") from None
+        n, cases, qtl_n = (number(sent[name]) if sent[name].strip() else None for name in ("n", "cases", "qtl_n"))
+    except ValueError:
+        raise Refusal("Give the sample sizes and the cases as numbers.") from None
+    given: dict[str, Any] = {"n": n, "cases": cases, "qtl_n": qtl_n, "polyfun": bool(sent["polyfun"])}
+    build = next((build for build in BUILDS if build == sent["build"]), None)
+    plan = Plan(gwas=gwas[0], ld=ld[0], qtls=qtls, tracks=tracks, build=build, **given)
     folder = shelf.studies_folder(engine.workspace)
     name = study_of(plan, folder).folder.name
     engine.start(("study", name), lambda: run(prepare(plan, folder)))

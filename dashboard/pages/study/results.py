@@ -13,14 +13,14 @@ from locuslens.core.findings import count
 from locuslens.core.statistics import p_text
 from locuslens.core.study import summary
 from locuslens.core.study.folder import Study, trait_key
-from locuslens.core.study.learning import LABELS
 from locuslens.core.study.loading import pair_name
+from locuslens.core.study.priors.learn import LABELS
 from locuslens.core.study.records import LocusResult
 from locuslens.core.study.shelf import locus_key
 from locuslens.dashboard.components.cards import card, facts, graph, probability, worded
 from locuslens.dashboard.components.coloc import CALLS
 from locuslens.dashboard.components.coloc_matrix import p_shown
-from locuslens.dashboard.components.controls import button, link
+from locuslens.dashboard.components.controls import button, link, pager
 from locuslens.dashboard.figures import study as figures
 from locuslens.dashboard.figures.style import Screen
 from locuslens.dashboard.pages.page import Visit
@@ -117,16 +117,11 @@ def _loci_card(loci: list[LocusResult], keys: list[str], pairs: pd.DataFrame, vi
     head = html.Tr(
         [html.Th(button(title, {"sort": key, "page": None}) if key else title) for title, key in titles.items()]
     )
-    pager = [
-        html.Span(f"Page {page:,} of {len(pages):,}", className="muted"),
-        button("‹ Previous", {"page": page - 1}, "action") if page > 1 else None,
-        button("Next ›", {"page": page + 1}, "action") if page < len(pages) else None,
-    ]
     table = html.Div(
         html.Table([html.Thead(head), html.Tbody(rows)], className="listing", id="study-loci"), className="sideways"
     )
     about = "gwas-pw is H4 for one causal variant each, under priors that are fitted to all the pairs of this study."
-    return card("Loci", table, html.Div(pager, className="pager"), about=about)
+    return card("Loci", table, pager(page, len(pages), f"{len(loci):,} in all"), about=about)
 
 
 def _row(locus: LocusResult, key: str, best: pd.DataFrame) -> Component:

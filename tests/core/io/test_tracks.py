@@ -1,13 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from locuslens.core import GENE_ANNOTATIONS, Refusal, finemap, load_locus
 from locuslens.core.io.gff import read_genes
 from locuslens.core.io.roles import likely_role
 from locuslens.core.io.sumstats import read_sumstats
-from locuslens.core.io.tracks import read_genetic_map, read_tracks
+from locuslens.core.io.tracks import read_genetic_map, read_tracks, read_weights
 from locuslens.core.region import Region
-from tests.helpers import GTF, IDS, R, base_table, codes, write
+from tests.helpers import GTF, IDS, ROWS, R, base, base_table, codes, write
 
 GFF3 = """##gff-version 3
 1\t.\tgene\t1098000\t1105000\t.\t-\t.\tID=gene:G1;Name=MINE
@@ -83,3 +84,20 @@ def test_the_roles_of_real_files(shared):
             assert likely_role(path) == next(
                 (r for r, end in others.items() if path.name.endswith(end)), "statistics"
             ), path
+
+
+@pytest.mark.parametrize("name", ["mine.annot.parquet", "mine.annot.gz"])
+def test_each_column_of_marks_in_an_annot_file_is_a_track(tmp_path, name):
+    table = pd.DataFrame({"SNP": IDS[:4], "CHR": 1, "BP": 1_000_000 + 1000 * ROWS[:4], "A1": "A", "A2": "G"})
+    table = table.assign(base=1, coding=[0, 1, 0, 1.0], age=[0, 1, 0.5, 1], unused=0)
+    table.to_parquet(tmp_path / name) if "parquet" in name else write(table, tmp_path / name)
+    (track,) = read_tracks(tmp_path / name)
+    assert (track.label, np.flatnonzero(track.score(base())).tolist()) == ("coding", [1, 3])
+
+
+def test_polyfuns_own_files_load(shared):
+    folder = shared / "published" / "annotation"
+    marks = pd.read_parquet(path := folder / "polyfun_annotations.22.annot.parquet").iloc[:, 5:-1]
+    assert {track.label: len(track.table) for track in read_tracks(path)} == marks.sum().to_dict()
+    given = pd.read_csv(path := folder / "polyfun_testrun.22.snpvar_ridge_constrained.gz", sep="\t")
+    np.testing.assert_allclose(read_weights(path).table["value"], given["SNPVAR"])

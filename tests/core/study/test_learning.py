@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from locuslens.core.region import Region
-from locuslens.core.study.learning import learn
+from locuslens.core.study.priors.learn import learn
 from locuslens.core.study.records import LocusResult, Site, Tally, TileResult
 from locuslens.core.study.summary import hierarchical, mixture, shared_loci
 

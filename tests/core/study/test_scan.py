@@ -15,8 +15,9 @@ from locuslens.core.jobs import Cancelled, watcher
 from locuslens.core.simulate.study import Design, write_study
 from locuslens.core.study import scan
 from locuslens.core.study.outline import outline
+from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import Plan
-from locuslens.core.study.scan import prepare, run
+from locuslens.core.study.scan import run
 
 pytestmark = pytest.mark.xdist_group("scan")
 

@@ -2,15 +2,13 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from locuslens.core import Refusal
 from locuslens.core.findings import count, megabytes
-from locuslens.core.jobs import watcher
 from locuslens.core.sources import published, services
 from locuslens.core.sources.order import Order
 from locuslens.core.store.workspace import Workspace
+from locuslens.dashboard.commands.terminal import showing_progress
 
 
 def run_download(arguments: argparse.Namespace) -> None:
@@ -58,29 +56,3 @@ def _check() -> None:
         failed += trouble is not None
     if failed:
         raise Refusal(f"{count(failed, 'check')} failed.")
-
-
-@contextmanager
-def showing_progress() -> Iterator[None]:
-    """On one line of a terminal. A log gets a line for each stage instead."""
-    last = ""
-
-    def show(doing: str, share: float | None) -> None:
-        nonlocal last
-        line = (
-            f"{'' if share is None else f'{share:4.0%} '}{doing}"[:79] if sys.stderr.isatty() else doing.split(":")[0]
-        )
-        if line != last:
-            print(
-                f"\r{line:79}" if sys.stderr.isatty() else line,
-                end="" if sys.stderr.isatty() else "\n",
-                file=sys.stderr,
-            )
-        last = line
-
-    token = watcher.set(show)
-    try:
-        yield
-    finally:
-        watcher.reset(token)
-        print(f"\r{'':79}\r" * sys.stderr.isatty(), end="", file=sys.stderr)

@@ -9,10 +9,11 @@ from locuslens.core.findings import count
 from locuslens.core.io.export import records, tsv
 from locuslens.core.store.workspace import Workspace
 from locuslens.core.study import summary
+from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import Plan
-from locuslens.core.study.scan import prepare, run
+from locuslens.core.study.scan import run
 from locuslens.core.study.shelf import studies_folder
-from locuslens.dashboard.downloads import showing_progress
+from locuslens.dashboard.commands.terminal import showing_progress
 
 
 def run_scan(arguments: argparse.Namespace) -> None:

@@ -1,16 +1,24 @@
 """`locuslens report`."""
 
+import argparse
 from pathlib import Path
 from urllib.parse import urlencode
 
-from locuslens.core import Refusal
+from locuslens.core import Cache, Refusal
 from locuslens.core.findings import some
 from locuslens.core.io.files import reading, replacing
+from locuslens.core.store.dataset import samples
+from locuslens.core.store.workspace import Workspace
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.exports import EXPORTS
 
 
-def write_report(name: str, out: Path, engine: Engine) -> None:
+def run_report(arguments: argparse.Namespace) -> None:
+    with Cache() as cache:
+        _write(arguments.name, arguments.out, Engine(samples(), cache, Workspace(arguments.workspace)))
+
+
+def _write(name: str, out: Path, engine: Engine) -> None:
     """`name` is the key or the title of a meeting or a locus."""
     if out.suffix.lower() not in (".html", ".htm"):
         raise Refusal(f"A report is a web page, so --out must end in .html; got {out}.")

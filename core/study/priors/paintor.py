@@ -1,0 +1,47 @@
+"""PAINTOR (Kichaev et al. 2014): how much likelier each annotation makes a variant to be causal."""
+
+import numpy as np
+
+from locuslens.core.arrays import Floats
+from locuslens.core.findings import count
+from locuslens.core.study.priors.pool import Learnt, Pool
+from locuslens.core.study.records import Effect
+
+_ENRICHMENT_SD = 3.0
+
+
+def paintor(pool: Pool) -> Learnt:
+    log_folds, errors = _enrichment(pool, pool.classes)
+    clear = np.abs(log_folds) > 1.96 * errors
+    effects = [
+        Effect(
+            annotation=label, fold=np.exp(value), interval=(np.exp(value - 1.96 * error), np.exp(value + 1.96 * error))
+        )
+        for label, value, error in zip(pool.labels, log_folds, errors, strict=True)
+    ]
+    weights = np.exp(pool.classes @ _enrichment(pool, pool.classes * clear)[0])
+    note = (
+        f"From {count(len(pool.chromosomes), 'signal')}. The prior uses the annotations whose 95% interval excludes 1."
+    )
+    return dict.fromkeys(pool.chromosomes, weights), effects, note
+
+
+def _enrichment(pool: Pool, marks: Floats) -> tuple[Floats, Floats]:
+    """Log folds by EM, with one Newton step for each M-step, and their standard errors."""
+
+    def moments(shares: Floats) -> tuple[Floats, Floats]:
+        shares = shares * np.exp(marks @ log_folds)
+        shares /= shares.sum(axis=1, keepdims=True)
+        means = shares @ marks
+        return means.sum(axis=0), (marks.T * shares.sum(axis=0)) @ marks - means.T @ means
+
+    log_folds, ridge = np.zeros(marks.shape[1]), np.eye(marks.shape[1]) / _ENRICHMENT_SD**2
+    for _ in range(1_000):
+        (found, missing), (expected, information) = moments(pool.posterior), moments(pool.prior)
+        step = np.linalg.solve(information + ridge, found - expected - ridge @ log_folds)
+        log_folds += step / max(2 * np.abs(step).max(), 1)
+        if np.abs(step).max() < 1e-6:
+            break
+    # Not knowing which variant is causal takes information away (Louis 1982). It cannot take the prior's.
+    values, vectors = np.linalg.eigh(information - missing)
+    return log_folds, np.sqrt(vectors**2 @ (1 / (values.clip(0) + _ENRICHMENT_SD**-2)))

@@ -1,0 +1,29 @@
+"""`locuslens serve`."""
+
+import argparse
+
+from locuslens.core import (
+    Cache,
+    Refusal,
+)
+from locuslens.core.store.dataset import GIVEN_FILES, samples
+from locuslens.core.store.workspace import Workspace
+from locuslens.dashboard.access import Access
+from locuslens.dashboard.commands.inputs import given_dataset
+from locuslens.dashboard.commands.terminal import tell
+from locuslens.dashboard.engine import Engine
+from locuslens.dashboard.server import serve
+
+
+def run_serve(arguments: argparse.Namespace) -> None:
+    workspace, datasets = Workspace(arguments.workspace), samples()
+    workspace.sweep()
+    tell(workspace.problems())
+    if arguments.file:
+        datasets = {GIVEN_FILES: given_dataset(arguments)} | datasets
+    elif arguments.ld or arguments.compare or arguments.track or arguments.weights:
+        raise Refusal("--ld, --compare, --track and --weights go with a file of summary statistics. Name one first.")
+
+    access = Access.of(arguments.host, arguments.url, read_only=arguments.read_only)
+    with Cache() as cache:
+        serve(Engine(datasets, cache, workspace, access), port=arguments.port, open_browser=not arguments.no_browser)

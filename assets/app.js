@@ -192,7 +192,7 @@
     source.dataset.sending = "";
     notify("");
     document.body.dataset.busy = "true";
-    await pause(typedAt + TYPING - Date.now());
+    await pause(Math.max(typedAt + TYPING - Date.now(), 0));
     const dialog = source.closest("dialog");
     try {
       const { go, said } = await post(name, new URLSearchParams([...Object.entries(JSON.parse(fields)), ...typed]));

@@ -1,15 +1,9 @@
-"""Time LocusLens beside its peers on the same loci: `python -m benchmarks.speed [TASK ...]`.
-
-A peer is timed if it is installed: pysusie, and Rscript (with susieR or jlimR), CAVIAR and dap-g on the PATH.
-Peers are handed a finished LD matrix. Our times start from the raw genotypes or matrix, with nothing cached.
-"""
+"""The tasks that have a program of their own, which is timed if it is on the PATH: CAVIAR, dap-g, or Rscript with jlimR."""
 
 import importlib.util
 import shutil
 import subprocess
-import sys
 import tempfile
-import time
 import warnings
 from functools import partial
 from pathlib import Path
@@ -18,6 +12,7 @@ import numpy as np
 from scipy import stats
 
 from benchmarks.reference.simulated_loci import simulate
+from benchmarks.speed.timing import milliseconds, ratio, seconds, table
 from locuslens.core import LD, ColocPriors, EffectPrior, JlimOptions, Locus, Refusal, finemap
 from locuslens.core.coloc import jlim_null
 from locuslens.core.coloc.jlim import jlim
@@ -28,12 +23,9 @@ from locuslens.core.simulate.scenario import Scenario
 from locuslens.core.simulate.study import Design, write_study
 from locuslens.core.study import scan
 from locuslens.core.study.loading import load_traits
+from locuslens.core.study.preparing import prepare
 
-FIRST_SEED = 2000
-SUSIER = """
-z <- scan("z.txt", quiet = TRUE); R <- matrix(readBin("r.bin", "double", length(z)^2), length(z))
-library(susieR); cat(system.time(suppressMessages(susie_rss(z, R, n = {n})))[["elapsed"]])
-"""
+FIRST_SEED = 3000
 SUSIER_AND_COLOC = """
 z <- as.matrix(read.table("z.txt")); R <- matrix(readBin("r.bin", "double", nrow(z)^2), nrow(z))
 rownames(z) <- rownames(R) <- colnames(R) <- paste0("v", seq_len(nrow(z))); library(susieR); library(coloc)
@@ -43,15 +35,6 @@ cat("SECONDS", system.time({
 })[["elapsed"]])
 """
 JLIM = """library(jlimR); taken <- system.time(jlimR:::run.jlim())[["elapsed"]]; cat("SECONDS", taken)"""
-
-
-def seconds(work, repeats=1):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return float(np.median(times))
 
 
 def ours(locus, make_ld, method, **options):
@@ -68,26 +51,6 @@ def run(folder, *command):
 def write_inputs(folder, z, r):
     (folder / "named_z.txt").write_text("".join(f"v{k} {value}\n" for k, value in enumerate(z)))
     np.savetxt(folder / "r.txt", r, fmt="%.6f")
-
-
-def susie_times(seed, folder):
-    locus = simulate(seed, 5000)
-    r = locus.panel_ld()
-    times = {
-        "ours, 500-person panel": ours(locus, partial(LD.from_genotypes, locus.panel_genotypes), "susie"),
-        "ours, dense matrix": ours(locus, partial(LD.from_matrix, r, panel_size=500), "susie"),
-    }
-    if importlib.util.find_spec("pysusie"):
-        import pysusie
-
-        with warnings.catch_warnings(action="ignore"):
-            times["pysusie"] = seconds(lambda: pysusie.susie_rss(z=locus.z, R=r, n=locus.n))
-    if shutil.which("Rscript"):
-        np.savetxt(folder / "z.txt", locus.z)
-        r.tofile(folder / "r.bin")
-        if elapsed := run(folder, "Rscript", "-e", SUSIER.format(n=locus.n)):
-            times["susieR"] = float(elapsed)
-    return times
 
 
 def enumeration_times(seed, folder):
@@ -162,7 +125,7 @@ def repeat_times(seed, _):
     causal = tuple(np.random.default_rng(seed).choice(500, 2, replace=False).tolist())
     scenario = Scenario(ld=REAL[seed % len(REAL)], variants=500, causal=causal, odds=(1.2, 0.85), seed=seed)
     locus = scenario.disease  # both sides start from finished LD
-    times = {"ours, 100 repeats": seconds(lambda: repeat(scenario, "susie"))}
+    times = {"ours": seconds(lambda: repeat(scenario, "susie"))}
     if importlib.util.find_spec("pysusie"):
         import pysusie
 
@@ -178,9 +141,9 @@ def scan_times(seed, folder):
     """100 loci of 2,000 variants with 10 genes each, from the files. R's time is that of two loci, times 50."""
     design = Design(loci=100, variants=2_000, genes=10, cells=("cells",), ld=("medium", "short"), seed=seed)
     plan = write_study(design, folder).plan.model_copy(update={"polyfun": False, "tracks": ()})
-    times = {"ours": seconds(lambda: scan.run(scan.prepare(plan, folder)))}
+    times = {"ours": seconds(lambda: scan.run(prepare(plan, folder)))}
     if shutil.which("Rscript"):
-        study, taken = scan.prepare(plan, folder), []
+        study, taken = prepare(plan, folder), []
         for number in (1, 2):
             traits = load_traits(study.plan, study.locus(number).site)
             np.savetxt(folder / "z.txt", np.column_stack([one.z for one in (traits.first, *traits.qtls.values())]))
@@ -191,33 +154,21 @@ def scan_times(seed, folder):
 
 
 TASKS = {
-    "SuSiE, 5,000 variants": (susie_times, 5),
-    "Exact, 200 variants, 3 causal": (enumeration_times, 5),
+    "Exact, 200 variants, 3 causal": (enumeration_times, 3),
     "Search, 1,000 variants": (search_times, 20),
     "JLIM, 10,000 draws": (jlim_times, 6),
-    "Repeats, 500 variants": (repeat_times, 5),
+    "100 repeats, 500 variants": (repeat_times, 5),
     "Scan, 100 loci × 10 genes": (scan_times, 1),
 }
 
 
-def main(wanted):
-    print("| Task | Program | Median (ms) | Range (ms) | Fastest peer ÷ this: median (range) |\n|---|---|--:|--:|--:|")
+def report(_):
+    row = table("Against other programs", "Task", "Ours (ms)", "Peer (ms)", "Peer ÷ ours (worst locus)")
     for task, (measure, loci) in TASKS.items():
-        if wanted and not task.startswith(wanted):
-            continue
         with tempfile.TemporaryDirectory() as folder:
-            runs = [measure(seed, Path(folder)) for seed in range(FIRST_SEED, FIRST_SEED + loci)]
-        runs = [one for one in runs if one]
-        times = {name: 1000 * np.array([one[name] for one in runs]) for name in runs[0]}
-        peers = [values for name, values in times.items() if not name.startswith("ours")]
-        for name, values in times.items():
-            ratio = ""
-            if peers and name.startswith("ours"):
-                ratios = np.min(peers, axis=0) / values
-                ratio = f"{np.median(ratios):.3g} ({ratios.min():.3g}–{ratios.max():.3g})"
-            spread = f"{values.min():,.0f}–{values.max():,.0f}"
-            print(f"| {task} | {name} | {np.median(values):,.0f} | {spread} | {ratio} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(tuple(sys.argv[1:]))
+            runs = [*filter(None, (measure(seed, Path(folder)) for seed in range(FIRST_SEED, FIRST_SEED + loci)))]
+        times = {name: [one[name] for one in runs] for name in runs[0]}
+        peer = next((name for name in times if not name.startswith("ours")), None)
+        for name in (name for name in times if name != peer):
+            theirs = (f"{peer} {milliseconds(times[peer])}", ratio(times[peer], times[name])) if peer else "––"
+            row(task + name.removeprefix("ours"), milliseconds(times[name]), *theirs)

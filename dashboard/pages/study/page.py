@@ -49,7 +49,7 @@ def _form() -> Component:
         box("Tracks to learn priors from", "tracks", "BED or PolyFun .annot files, one to a line", 2),
         box("Sample size", "n", "If the file lacks it"),
         box("Cases", "cases", "For a disease"),
-        box("Sample size of the QTL files", "qtl_n", "If they lack it"),
+        box("QTL sample size", "qtl_n", "If the QTL files lack it"),
         html.Label([html.Span("Genome build"), html.Select(builds, name="build")]),
         html.Label([html.Span("PolyFun's prior"), html.Select(polyfun, name="polyfun")]),
         html.Button("Cancel", type="button", className="action", **attributes(data_closes="")),

@@ -1,0 +1,53 @@
+"""How time and memory grow. Each measure runs in a process of its own, so that its peak is its own."""
+
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing import get_context
+
+import psutil
+
+from benchmarks.speed.browser import ask, serving
+from benchmarks.speed.timing import milliseconds, seconds, table
+from locuslens.core import finemap, load_locus
+
+
+def peak(work, pid=None):
+    """The most memory, in MB, that a process and its children hold together while `work` runs."""
+    process, most = psutil.Process(pid), 0
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(work)
+        while not running.done():
+            with suppress(psutil.NoSuchProcess):
+                most = max(most, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+            time.sleep(0.002)
+        running.result()
+    return most / 1e6
+
+
+def _fit(folder):
+    def work():
+        return finemap(load_locus(folder / "disease.tsv", ld=folder / "panel.bed")).credible_sets
+
+    before = psutil.Process().memory_info().rss / 1e6
+    return before, peak(work), seconds(work, 3)
+
+
+def apart(work, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
+
+
+def report(cases):
+    row = table("Growth", "Variants", "Files to sets (ms)", "Memory added (MB)", "Server's peak, after every tab (MB)")
+    for size, (case, *_) in cases.items():
+        before, most, taken = apart(_fit, case.files)
+        with serving(case.workspace) as (address, pid):
+            queries = [f"locus={case.key}&tab={tab}" for tab in ("finemap", "coloc", "checks", "methods")]
+            served = peak(lambda queries=queries: [filled(address, query) for query in queries], pid)
+        row(f"{size:,}", milliseconds([taken]), f"{most - before:,.0f}", f"{served:,.0f}")
+
+
+def filled(address, query):
+    while ask(address, query)["pending"]:
+        time.sleep(0.2)

@@ -27,9 +27,11 @@
   const TYPING = 450;
   // While an answer is awaited, the next is asked for only once the controls have been still for this long.
   const STILL = 400;
+  const SLOW = 700;
   let serial = 0;
-  let shownSerial = 0;
+  let drawn = 0;
   let asking;
+  let dimming;
   let wantsControls = false;
   // What each component was last given. Giving it the same again would only cost time.
   const given = new Map();
@@ -49,6 +51,14 @@
     return { path: path(), query: location.search, width: room.clientWidth, height, dark: isDark(), controls: wantsControls };
   }
 
+  // Dimming waits on a timer. With a delay in CSS instead, the browser would paint the plot again at every change.
+  function setBusy(state) {
+    document.body.dataset.busy = state;
+    if (state === "true") return (dimming ??= setTimeout(() => document.body.classList.add("slow"), SLOW));
+    dimming = clearTimeout(dimming);
+    document.body.classList.remove("slow");
+  }
+
   function give(id, props) {
     const [key, text] = [JSON.stringify(id), JSON.stringify(props)];
     if (given.get(key) !== text) setProps(id, props);
@@ -62,49 +72,61 @@
 
   const showTheme = () => give("provider", { forceColorScheme: isDark() ? "dark" : "light" });
 
-  async function fetchAnswer(question) {
+  // The parts of the server's answer, each as it arrives.
+  async function* partsOf(question) {
     try {
       const response = await fetch("show", { method: "POST", body: JSON.stringify(question) });
-      return response.ok ? await response.json() : { failure: `The server answered ${response.status}.` };
+      if (!response.ok) return yield { failure: `The server answered ${response.status}.` };
+      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+      for (let text = "", read; !(read = await reader.read()).done; ) {
+        const lines = (text + read.value).split("\n");
+        text = lines.pop();
+        yield* lines.map((line) => JSON.parse(line));
+      }
     } catch {
-      return { failure: "The server cannot be reached. Is LocusLens still running?" };
+      yield { failure: "The server cannot be reached. Is LocusLens still running?" };
     }
+  }
+
+  // An answer that was overtaken still moves the plot, but must not put the controls back.
+  async function receive(mine) {
+    const question = situation();
+    const answer = {};
+    for await (const part of partsOf(question)) {
+      Object.assign(answer, part);
+      if (part.controls && mine === serial) {
+        wantsControls = false;
+        given.clear();
+        fill(part.controls);
+      }
+      if (part.plot && mine > drawn && question.path === path()) {
+        drawn = mine;
+        give({ plot: "main" }, { figure: part.plot });
+        await Promise.race([new Promise(requestAnimationFrame).then(() => pause(0)), pause(1000)]);
+      }
+    }
+    return answer;
   }
 
   async function request(state) {
     const mine = ++serial;
     if (state !== "filling") polls = 0;
     document.documentElement.classList.toggle("presenting", !path() && params().has("slide"));
-    document.body.dataset.busy = state === "filling" ? state : "true";
+    setBusy(state === "filling" ? state : "true");
     showTheme();
     await Promise.race([asking, pause(STILL)]);
+    const answer = mine === serial && (await (asking = receive(mine)));
     if (mine !== serial) return;
-    const question = situation();
-    const answer = await (asking = fetchAnswer(question));
-    // An answer that was overtaken still shows the plot moving, but must not put the controls back.
-    const isLatest = () => mine === serial;
-    if (mine < shownSerial || question.path !== path()) return;
-    shownSerial = mine;
-    if (isLatest() && question.controls && answer.controls) {
-      wantsControls = false;
-      given.clear();
-      fill(answer.controls);
-    }
-    if (answer.plot) {
-      give({ plot: "main" }, { figure: answer.plot });
-      await Promise.race([new Promise(requestAnimationFrame).then(() => pause(0)), pause(1000)]);
-    }
-    if (!isLatest()) return;
     fill(answer.slots, answer.props);
     toggles = answer.toggles;
     if (answer.go) return location.replace(answer.go);
     if (answer.failure) notify(answer.failure);
-    document.body.dataset.busy = answer.failure ? "failed" : answer.pending ? "filling" : "false";
-    if (answer.pending) setTimeout(() => isLatest() && request("filling"), Math.min(100 * ++polls, 800));
+    setBusy(answer.failure ? "failed" : answer.pending ? "filling" : "false");
+    if (answer.pending) setTimeout(() => mine === serial && request("filling"), Math.min(100 * ++polls, 800));
   }
 
   async function open() {
-    document.body.dataset.busy = "true";
+    setBusy("true");
     // Text that could not be saved must stay on the screen.
     if (!(await mayLeave())) return request();
     wantsControls = true;
@@ -142,7 +164,8 @@
   function show() {
     if (shownPath === path()) return open();
     shownPath = path();
-    document.body.dataset.busy = "true";
+    serial += 1; // what is on its way belongs to the page before
+    setBusy("true");
     const section = path().split("/")[0].replace("sandbox", "learn").replace("build", "loci");
     for (const link of document.querySelectorAll("nav [data-path]")) link.ariaCurrent = link.dataset.path === section ? "page" : null;
     if (path() && document.fullscreenElement) document.exitFullscreen();
@@ -191,7 +214,7 @@
     if ("sending" in source.dataset) return;
     source.dataset.sending = "";
     notify("");
-    document.body.dataset.busy = "true";
+    setBusy("true");
     await pause(Math.max(typedAt + TYPING - Date.now(), 0));
     const dialog = source.closest("dialog");
     try {

@@ -4,11 +4,11 @@ Meanwhile one more visitor keeps the slowest method running on 5,000 variants.
 """
 
 import hashlib
+import json
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -32,7 +32,7 @@ CONTROLS = {
 
 
 def digest(answer):
-    return hashlib.sha256(repr([answer["plot"], answer["slots"]["summary"]]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([answer["plot"], answer["slots"]["summary"]], sort_keys=True).encode()).hexdigest()
 
 
 def student(address, number, end):
@@ -47,10 +47,11 @@ def student(address, number, end):
 
 
 def hog(address, key, end):
-    for fold in count(2):
-        if time.monotonic() > end:
-            return fold - 2
-        assert "plot" in ask(address, f"locus={key}&method=mcmc&priors=tss&fold.tss={fold}")
+    done = 0
+    while time.monotonic() < end:
+        assert "slots" in ask(address, f"locus={key}&method=mcmc&priors=tss&fold.tss={2 + done}")
+        done += 1
+    return done
 
 
 def main(duration=120):

@@ -35,6 +35,13 @@ def normalise(log_values: Floats) -> Floats:
     return weights
 
 
+def largest(values: Floats, count: int) -> Indices:
+    """Where the largest values are, in order, and the earlier first among equals. Only those are sorted."""
+    least = np.partition(values, -count)[-count] if count < len(values) else -np.inf
+    places = np.flatnonzero(values >= least)
+    return places[np.argsort(-values[places], kind="stable")[:count]]
+
+
 def fingerprint(*parts: object) -> str:
     """A content hash of numeric arrays and of values whose repr is complete."""
     digest = hashlib.sha256()

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices, Mask
+from locuslens.core.arrays import Floats, Indices, Mask, largest
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.finemap.evidence import evidence_of, score_statistics
 from locuslens.core.ld import IMPOSSIBLE
@@ -90,7 +90,7 @@ def _predicted(locus: Locus, rows: Indices) -> Prediction:
 
 def _strongest(locus: Locus, among: Mask) -> Indices:
     rows = np.flatnonzero(among)
-    return rows[np.argsort(-np.abs(locus.z[rows]), kind="stable")[:_EXAMINED]]
+    return rows[largest(np.abs(locus.z[rows]), _EXAMINED)]
 
 
 def _check(locus: Locus) -> Locus:
@@ -227,7 +227,7 @@ def _by_neighbours(locus: Locus, variant: int) -> tuple[float, float]:
     rows = np.flatnonzero(r2 >= 0.2)
     if r2.max() < 0.6:
         return 1.0, 0.0
-    told = _predicted(locus, np.append(variant, rows[np.argsort(-r2[rows], kind="stable")[:_NEIGHBOURS]]))
+    told = _predicted(locus, np.append(variant, rows[largest(r2[rows], _NEIGHBOURS)]))
     observed, expected = told.observed[0], told.expected[0]
     return float(observed / expected) if expected else 1.0, float(abs(expected - observed) / told.sd[0])
 

@@ -42,15 +42,20 @@ def match(ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
 
 
 def _match_on(key: list[str], ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
-    rows = _joined(key, ours, theirs)
+    is_same_list = all(
+        ours[name].array.equals(theirs[name].array) for name in (*key, "id", "effect_allele", "other_allele")
+    )
+    rows = (np.arange(len(ours)), np.arange(len(ours))) if is_same_list else _joined(key, ours, theirs)
     has_alleles = all((table["effect_allele"] != "").any() for table in (ours, theirs))
     if has_alleles:
         signs, cost = _orient((ours, theirs), rows)
+    elif is_same_list or key == ["id"]:
+        signs, cost = np.ones(len(rows[0])), np.zeros(len(rows[0]))
     else:  # only an id can tell two variants at one position apart
         names = _numbered(ours["id"], theirs["id"])
         signs, cost = np.ones(len(rows[0])), 1.0 * (names[0][rows[0]] != names[1][rows[1]])
     best = np.argsort(cost, kind="stable")[: np.isfinite(cost).sum()]
-    for own in rows:
+    for own in () if is_same_list else rows:
         best = best[np.sort(np.unique(own[best], return_index=True)[1])]
     row, sign = np.full(len(ours), -1), np.zeros(len(ours))
     row[rows[0][best]], sign[rows[0][best]] = rows[1][best], signs[best]

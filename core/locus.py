@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -142,7 +143,7 @@ class Locus:
         if ids is not None and len(set(ids)) != size:
             raise Refusal(f"There are {size:,} variants but {len(set(ids)):,} different ids.")
         columns |= {
-            "id": [f"v{row}" for row in range(1, size + 1)] if ids is None else [str(name) for name in ids],
+            "id": _numbered_ids(size) if ids is None else [str(name) for name in ids],
             "chromosome": chromosome_name(chromosome),
             "position": columns.get("position", np.arange(1, size + 1)).astype(np.int64),
             "log10p": log10p_from_z(columns["z"]),
@@ -269,6 +270,11 @@ class Locus:
         """Ids, strongest association first."""
         rows = np.arange(len(self))[variants]
         return tuple(self.ids[row] for row in rows[np.argsort(-np.abs(self.z[rows]), kind="stable")])
+
+
+@lru_cache(maxsize=4)
+def _numbered_ids(size: int) -> pd.Index[str]:
+    return pd.Index([f"v{row}" for row in range(1, size + 1)], dtype=str)
 
 
 def _column(name: str, values: ArrayLike, size: int) -> Floats:

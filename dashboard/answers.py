@@ -4,7 +4,7 @@ It goes by a plain route: as a Dash callback, its way there and back took longer
 """
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from locuslens.core import Refusal
 from locuslens.dashboard.components.cards import worded
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.style import DARK, LIGHT, Screen
-from locuslens.dashboard.pages.page import Page, Visit
+from locuslens.dashboard.pages.page import Page, PlotFirst, Visit
 
 
 class Question(BaseModel):
@@ -30,18 +30,26 @@ class Question(BaseModel):
     """Whether they are to be redrawn too."""
 
 
-def answer(question: Question, engine: Engine, pages: Mapping[str, Page]) -> bytes:
+def answer(question: Question, engine: Engine, pages: Mapping[str, Page]) -> Iterator[bytes]:
+    """A line of JSON for each part, as soon as it is ready."""
     screen = Screen(max(question.width, 300), int(question.height), DARK if question.dark else LIGHT)
-    visit, told = Visit(engine, question.path, question.query.removeprefix("?"), screen), dict[str, Any]()
+    visit = Visit(engine, question.path, question.query.removeprefix("?"), screen)
     try:
         if page := pages.get(question.path.split("/")[0]):
-            told["controls"] = page.controls(visit) if question.controls else {}
-            told |= vars(page.results(visit))
+            if question.controls:
+                yield _line(controls=page.controls(visit))
+            if isinstance(found := page.results(visit), PlotFirst):
+                yield _line(plot=found.plot)
+                found = found.rest()
+            yield _line(**vars(found))
     except Exception as error:  # or the last good answer would stay up, under settings that it does not belong to
         if not isinstance(error, Refusal):
             logging.getLogger(__name__).exception("Could not answer a request")
-        told["failure"] = worded(error)
-    return orjson.dumps(told, _plain, orjson.OPT_SERIALIZE_NUMPY)
+        yield _line(failure=worded(error))
+
+
+def _line(**parts: Any) -> bytes:
+    return orjson.dumps(parts, _plain, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
 
 
 def _plain(value: Any) -> Any:

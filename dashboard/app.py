@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 from typing import Any
+from urllib.parse import quote
 
 import dash_mantine_components as dmc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html
@@ -50,7 +51,9 @@ def create_app(engine: Engine) -> Dash:
         routes_pathname_prefix="/",
         suppress_callback_exceptions=True,
     )
-    head = f'<base href="{app.get_relative_path("/")}"><link rel="icon" href="assets/logo.svg">'
+    # Inline, since a browser would ask for it again at every change of address.
+    icon = "data:image/svg+xml," + quote((files("locuslens.assets") / "logo.svg").read_bytes())
+    head = f'<base href="{app.get_relative_path("/")}"><link rel="icon" href="{icon}">'
     app.index_string = app.index_string.replace("{%favicon%}", head).replace("<html>", '<html lang="en">')
     app.layout = _shell(engine.access)
     guard(app.server, engine.access)

@@ -34,7 +34,9 @@ def add_routes(server: flask.Flask, engine: Engine, pages: Mapping[str, Page]) -
             question = Question.model_validate_json(flask.request.data)
         except ValidationError:
             flask.abort(400)
-        return flask.Response(answer(question, engine, pages), mimetype="application/json")
+        return flask.Response(
+            answer(question, engine, pages), mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"}
+        )
 
     @server.get(f"/<any({', '.join(map(repr, EXPORTS))}):name>")
     def export(name: str) -> Response:

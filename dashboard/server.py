@@ -4,6 +4,7 @@ import logging
 import threading
 import webbrowser
 
+from threadpoolctl import threadpool_limits
 from waitress.server import create_server
 
 from locuslens.core import Refusal
@@ -27,4 +28,6 @@ def serve(engine: Engine, *, port: int, open_browser: bool) -> None:
     print(f"LocusLens is at {address} (Ctrl+C stops it)", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    server.run()
+    # Visitors have a thread each. Further ones for matrix products would only spin, against them and the browser.
+    with threadpool_limits(1):
+        server.run()

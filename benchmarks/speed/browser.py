@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import orjson
 import requests
 from playwright.sync_api import sync_playwright
 
@@ -28,7 +29,8 @@ const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeo
 SHOW = f"""async (query) => {{ {PRELUDE}
 history.pushState(null, "", "?" + query); dispatchEvent(new PopStateEvent("popstate"));
 do await painted(); while (["true", "filling"].includes(document.body.dataset.busy));
-return document.querySelector(".refusal") || document.body.dataset.busy === "failed" ? [] : [(performance.now() - began) / 1000]; }}"""
+const failed = document.querySelector(".refusal") || document.body.dataset.busy === "failed";
+return failed ? [] : [(performance.now() - began) / 1000]; }}"""
 MOVE = f"""async ([control, value]) => {{ {PRELUDE}
 await new Promise((done) => (plot.once("plotly_afterplot", done), dash_clientside.set_props({{control}}, {{value}})));
 await painted(); return (performance.now() - began) / 1000; }}"""
@@ -61,8 +63,9 @@ def browser():
         yield chromium.new_page(viewport={"width": 1366, "height": 768})
 
 
-def ask(address, query, path=""):
-    return requests.post(address + "show", json={"path": path, "query": query}, timeout=120).json()
+def ask(address, query):
+    parts = requests.post(address + "show", json={"query": query}, timeout=120).content.splitlines()
+    return {key: value for part in parts for key, value in orjson.loads(part).items()}
 
 
 class Tab:

@@ -1,4 +1,4 @@
-"""The tasks that have a program of their own, which is timed if it is on the PATH: CAVIAR, dap-g, or Rscript with jlimR."""
+"""Tasks with a program of their own, which is timed if it is on the PATH: CAVIAR, dap-g, or Rscript with jlimR."""
 
 import importlib.util
 import shutil

@@ -18,9 +18,11 @@ from locuslens.core.ld import MAX_MATRIX_VARIANTS
 
 SUSIE, DENSE, ABF, COLOC, BOTH = "SuSiE, panel", "SuSiE, dense matrix", "ABF", "coloc", "coloc + SuSiE"
 IN_R = """
-suppressMessages({{library(susieR); library(coloc)}}); t <- read.table("traits.txt"); p <- nrow(t); ids <- paste0("v", 1:p)
+suppressMessages({{library(susieR); library(coloc)}})
+t <- read.table("traits.txt"); p <- nrow(t); ids <- paste0("v", 1:p)
 timed <- function(name, times, work) {{
-  taken <- replicate(times, {{began <- Sys.time(); suppressWarnings(work()); as.numeric(Sys.time() - began, units = "secs")}})
+  once <- function() {{began <- Sys.time(); suppressWarnings(work()); as.numeric(Sys.time() - began, units = "secs")}}
+  taken <- replicate(times, once())
   cat("\\nSECONDS", name, median(taken), "\\n")
 }}
 first <- list(snp = ids, beta = t$V1 * t$V3, varbeta = t$V3^2, type = "cc")

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 from scipy import special
 
-from locuslens.core.arrays import Floats, Indices, log_sum, normalise
+from locuslens.core.arrays import Floats, Indices, largest, log_sum, normalise
 from locuslens.core.coloc.pair import Call, ColocPriors, Pair
 from locuslens.core.findings import Refusal
 from locuslens.core.finemap.bayes_factor import single_variant
@@ -161,7 +161,7 @@ def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:
     with np.errstate(divide="ignore"):
         apart = first + second + np.log(-np.expm1(min(both - first - second, 0)))
     places, joint = np.flatnonzero(usable), normalise(shared[0] + shared[1])
-    order = np.argsort(-joint, kind="stable")[:3]
+    order = largest(joint, 3)
     best, neighbours = places[order[0]], partial(_neighbour_evidence, pair, places, shared)
     direction = fits[0].locus.z[rows[0][best]] * fits[1].locus.z[rows[1][best]] * pair.overlap.sign[best]
     return SignalPair(
@@ -193,7 +193,7 @@ def _neighbour_evidence(pair: Pair, places: Indices, log_bfs: list[Floats], anch
     first, second = log_bfs[anchor], log_bfs[1 - anchor]
     if (ld := pair.loci[side := pair.ld_side(1 - anchor)].ld) is None:
         return -np.inf
-    rows, likeliest = pair.overlap.rows[side][places], np.argsort(-first, kind="stable")[:_LIKELIEST]
+    rows, likeliest = pair.overlap.rows[side][places], largest(first, _LIKELIEST)
     r2 = ld.r_or_zero(rows[likeliest], rows) ** 2
     variant, neighbour = np.nonzero((r2 >= _BANDS[0]) & (r2 < _BANDS[-1]))
     bands = len(_BANDS) - 1

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from locuslens.core.arrays import largest
 from locuslens.core.findings import count, some
 from locuslens.core.finemap.fit import Fit
 from locuslens.core.finemap.sets import SAME_SIGNAL, CredibleSet, closeness
@@ -13,7 +14,7 @@ def leading_variants(fits: list[Fit], most: int) -> list[int]:
     """Every set's lead, then the highest PIPs in any fit, in genomic order."""
     pip = np.nan_to_num([fit.pip for fit in fits]).max(axis=0)
     leads = sorted({found.lead for fit in fits for found in fit.credible_sets}, key=lambda variant: -pip[variant])
-    likely = [variant for variant in np.argsort(-pip, kind="stable")[:most].tolist() if pip[variant] >= 0.01]
+    likely = [variant for variant in largest(pip, most).tolist() if pip[variant] >= 0.01]
     chosen = list(dict.fromkeys([*leads, *likely, int(pip.argmax())]))[:most]
     return sorted(chosen, key=lambda variant: fits[0].locus.position[variant])
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices, exp, normalise
+from locuslens.core.arrays import Floats, Indices, exp, largest, normalise
 from locuslens.core.findings import Refusal
 from locuslens.core.finemap.bayes_factor import Scorer
 from locuslens.core.finemap.evidence import evidence_of
@@ -73,7 +73,7 @@ class Tally:
     def best(self, count: int) -> tuple[list[tuple[int, ...]], Floats]:
         """The most probable configurations, and their probabilities among themselves."""
         members, scores = self._keep_best()
-        order = np.argsort(-scores, kind="stable")[:count]
+        order = largest(scores, count)
         return [tuple(sorted(v for v in row if v >= 0)) for row in members[order].tolist()], normalise(
             scores[order].astype(np.float64)
         )
@@ -82,7 +82,7 @@ class Tally:
         members, scores = self._keep_best()
         total = self._by_count.sum()
         probability = np.exp(scores - self._top) / total
-        shown = np.argsort(-scores, kind="stable")[:SHOWN]
+        shown = largest(scores, SHOWN)
         alpha = signals_of(members, probability / probability.sum(), scorer.ld)
         return Posterior(
             pip=(self._by_variant / total).clip(max=1),

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices
+from locuslens.core.arrays import Floats, Indices, largest
 from locuslens.core.finemap.climb import climb
 from locuslens.core.ld import LD
 from locuslens.core.locus import Locus
@@ -80,7 +80,7 @@ def _roughness(z: Floats, ld: LD, anchors: Indices, effects: Floats) -> float:
     A signal that the fit has missed moves both of a pair alike, so it barely counts here, unlike in plain residuals.
     """
     fitted = effects @ ld.r_or_zero(anchors)
-    tags = np.argsort(-np.abs(fitted), kind="stable")[:_CONTRASTS]
+    tags = largest(np.abs(fitted), _CONTRASTS)
     r = ld.r_or_zero(tags, tags)
     r[r**2 > 0.97] = 0  # there the rounding of a file would dominate
     partner = np.abs(r).argmax(axis=1)

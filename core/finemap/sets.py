@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices
+from locuslens.core.arrays import Floats, Indices, largest
 from locuslens.core.ld import LD
 from locuslens.core.locus import Locus
 
@@ -13,6 +13,7 @@ MIN_PURITY = 0.5
 SAME_SIGNAL = 0.5
 EXACT_PROXY = 0.9999
 _BLOCK = 500
+_NOTHING = 1e-18
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +69,7 @@ def closeness(locus: Locus, ours: list[int], theirs: list[int]) -> float:
 
 
 def _members(probability: Floats, coverage: float, ld: LD | None) -> Indices:
-    order = np.argsort(-probability, kind="stable")
+    order = largest(probability, int((probability > _NOTHING).sum()))
     reach = np.cumsum(probability[order])
     last = int(np.searchsorted(reach, coverage * (1 if reach[-1] >= coverage else reach[-1]) - 1e-12))
     edge, rest = order[last], order[last + 1 :]

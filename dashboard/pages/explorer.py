@@ -1,6 +1,7 @@
 """The explorer: one locus, refitted at every change."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -18,7 +19,7 @@ from locuslens.dashboard.components.sidebar import sidebar
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.style import BLANK, CONFIG, Screen, enlarged
 from locuslens.dashboard.pages.loci import download_button
-from locuslens.dashboard.pages.page import Answer, Page, Visit
+from locuslens.dashboard.pages.page import Answer, Page, PlotFirst, Visit
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.checks import checks_tab
 from locuslens.dashboard.tabs.coloc import coloc_tab
@@ -67,15 +68,17 @@ def _controls(visit: Visit) -> dict[str, Any]:
     return {"sidebar": sidebar(scene), "stage": stage(scene), "add-to-meeting": add_form(scene)}
 
 
-def _results(visit: Visit) -> Answer:
+def _results(visit: Visit) -> PlotFirst:
     scene = Scene.open(visit.query, visit.engine)
     content = render(scene, visit.screen)
-    slots = {"summary": summary(scene), "side": content.side, "below": content.below, "table": content.table}
-    props: dict[str, Any] = {
-        "variants": {"hidden": not content.table},
-        "export": {"href": f"variants.tsv?{scene.view.saved_query}"},
-    }
-    return Answer(slots, content.pending, plot=content.plot, props=props | _control_states(scene))
+
+    def rest() -> Answer:
+        table, export = content.table(), f"variants.tsv?{scene.view.saved_query}"
+        slots = {"summary": summary(scene), "side": [*content.side], "below": content.below, "table": table}
+        props: dict[str, Any] = {"variants": {"hidden": not table}, "export": {"href": export}}
+        return Answer(slots, content.pending, props=props | _control_states(scene))
+
+    return PlotFirst(content.plot, rest)
 
 
 def render(scene: Scene, screen: Screen) -> Content:
@@ -91,7 +94,7 @@ def render(scene: Scene, screen: Screen) -> Content:
         stale.append(Finding("stale_link", "warning", "This link's meeting, or its view, is not in this workspace."))
     first = [cards.findings_card(stale, "warning"), slide_card(scene), pinned_card(scene, screen.theme)]
     plot = enlarged(content.plot, _LARGE) if is_presented else content.plot
-    return replace(content, plot=plot, side=[*first, *content.side])
+    return replace(content, plot=plot, side=chain(first, content.side))
 
 
 def _control_states(scene: Scene) -> dict[str, Any]:

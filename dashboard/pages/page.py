@@ -41,16 +41,22 @@ class Answer:
     """An address to move on to."""
     toggles: tuple[str, list[str]] | None = None
     """A list in the URL, and what it holds now. A click on a variant then adds it or takes it out."""
-    plot: Figure | None = None
-    """The main plot, which is drawn before all else."""
     props: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Other properties to set, by their component's id."""
 
 
 @dataclass(frozen=True)
+class PlotFirst:
+    """The browser draws the main plot while the server works out the rest."""
+
+    plot: Figure
+    rest: Callable[[], Answer]
+
+
+@dataclass(frozen=True)
 class Page:
     layout: Callable[[Engine, str], Component]
-    results: Callable[[Visit], Answer]
+    results: Callable[[Visit], Answer | PlotFirst]
     """Asked at every change."""
     controls: Callable[[Visit], Mapping[str, Any]] = lambda _: {}
     """Asked only when the controls themselves must change, since redrawing one would interrupt whoever is using it."""

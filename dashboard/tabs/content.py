@@ -1,6 +1,6 @@
 """What a tab of the explorer hands to the page, and the plot that most tabs build on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from dash.development.base_component import Component
@@ -16,9 +16,9 @@ from locuslens.dashboard.scene import Scene
 @dataclass(frozen=True)
 class Content:
     plot: Figure
-    side: Sequence[Component | None]
+    side: Iterable[Component | None]
     below: Sequence[Component | None] = ()
-    table: list[Component] | None = None
+    table: Callable[[], list[Component]] = list
     pending: bool = False
     """Whether fits are still running, so that the page should ask again."""
 

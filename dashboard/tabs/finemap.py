@@ -1,5 +1,10 @@
 """The Fine-mapping tab."""
 
+from collections.abc import Iterator
+from functools import partial
+
+from dash.development.base_component import Component
+
 from locuslens.core import atlas
 from locuslens.core.priors.annotations import Track
 from locuslens.dashboard.components import cards, signals
@@ -25,16 +30,14 @@ def finemap_tab(scene: Scene, screen: Screen) -> Content:
     if fit.model.weights is not None:
         panels.append(prior(locus, fit.model.weights, frame))
     shown = [item for item in scene.annotations.values() if item in scene.folds or isinstance(item, Track)]
-    side = [
-        cards.findings_card(fit.findings, "warning"),
-        *(signals.signal_card(scene, number, found) for number, found in scene.signals.items()),
-        signals.published_card(scene),
-        signals.rejected_card(fit),
-        signals.index_card(scene),
-        signals.steps_card(fit),
-        cards.story_card(scene),
-    ]
+    plot = over_genes(scene, [*panels, *tracks(locus, shown, frame)], frame)
     below = [signals.configurations_card(fit), cards.findings_card(fit.findings, "note")]
-    return Content(
-        over_genes(scene, [*panels, *tracks(locus, shown, frame)], frame), side, below, table=variant_table(scene)
-    )
+    return Content(plot, _side(scene), below, table=partial(variant_table, scene))
+
+
+def _side(scene: Scene) -> Iterator[Component | None]:
+    """Made once the plot is on its way, since a signal's trust takes further fits."""
+    yield cards.findings_card(scene.fit.findings, "warning")
+    yield from (signals.signal_card(scene, number, found) for number, found in scene.signals.items())
+    yield from (signals.published_card(scene), signals.rejected_card(scene.fit), signals.index_card(scene))
+    yield from (signals.steps_card(scene.fit), cards.story_card(scene))

@@ -1,5 +1,6 @@
 """The server under mangled links, many visitors and slow work."""
 
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
@@ -41,9 +42,12 @@ def server(cache):
     traits = {"a": base(peak(30, 9) + peak(100)), "b": base(peak(100, 7), name="second")}
     datasets = {"d": Dataset("D", {key: TraitEntry.of(locus) for key, locus in traits.items()})}
     app = create_app(Engine(datasets, cache)).server
-    return lambda query, path="": (
-        app.test_client().post("/show", json={"path": path, "query": query, "controls": True}).json
-    )
+
+    def show(query, path=""):
+        parts = app.test_client().post("/show", json={"path": path, "query": query, "controls": True}).data.splitlines()
+        return {key: value for part in parts for key, value in json.loads(part).items()}
+
+    return show
 
 
 @pytest.mark.parametrize("path", KEYS)
@@ -81,7 +85,7 @@ def test_a_slow_fit_holds_up_nobody_else(cache, monkeypatch):
     with ThreadPoolExecutor(1) as pool:
         slow = pool.submit(show, "max_causal=7")
         assert began.wait(60)
-        assert "plot" in show("max_causal=6")
+        assert "slots" in show("max_causal=6")
         assert not slow.done()
         may_end.set()
 

@@ -102,7 +102,9 @@ def run(seed):
 
 
 def auc(positive, negative):
-    return stats.mannwhitneyu(positive, negative).statistic / (len(positive) * len(negative))
+    return (
+        stats.mannwhitneyu(positive, negative).statistic / (len(positive) * len(negative)) if len(negative) else np.nan
+    )
 
 
 def markdown(table):

@@ -1,4 +1,4 @@
-"""Time the import of a gzipped, simulated GWAS against pandas.read_csv: python -m benchmarks.importing [ROWS]."""
+"""Time the import of a gzipped, simulated GWAS against pandas.read_csv: python -m benchmarks.importing [ROWS [RUNS]]"""
 
 import gzip
 import io
@@ -20,7 +20,7 @@ from locuslens.core import load_locus
 from locuslens.core.io.indexed import build_index
 from locuslens.core.io.source import Source
 
-CHROMOSOMES, REPEATS = 20, 5
+CHROMOSOMES = 20
 
 
 def simulate(path: Path, rows: int) -> None:
@@ -54,17 +54,17 @@ def measure(task: str, path: Path) -> None:
     elif task == "import":
         build_index(Source.open(path), index)
     else:
-        load_locus(index, region="5:1000000-2000000")
+        load_locus(index, region="5:1-1000000")
     print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3)
 
 
-def main(rows: int = 10_000_000) -> None:
+def main(rows: int = 10_000_000, repeats: int = 5) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path, index = Path(folder, "gwas.tsv.gz"), Path(folder, "index.parquet")
         run = [sys.executable, "-m", "benchmarks.importing"]
         subprocess.run([*run, "simulate", path, str(rows)], check=True)
         found = {task: [] for task in ("pandas", "import", "region")}
-        for _ in range(REPEATS):
+        for _ in range(repeats):
             index.unlink(missing_ok=True)
             for task, runs in found.items():
                 runs.append([*map(float, subprocess.check_output([*run, task, path]).split())])
@@ -79,7 +79,7 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["simulate", file, size]:
             simulate(Path(file), int(size))
-        case [task, file]:
+        case ["pandas" | "import" | "region" as task, file]:
             measure(task, Path(file))
         case sizes:
             main(*map(int, sizes))

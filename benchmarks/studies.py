@@ -52,7 +52,7 @@ def report(design):
         print(
             f"\n{effect.annotation}: {effect.fold:.2f} ({effect.interval[0]:.2f} to {effect.interval[1]:.2f})", end=""
         )
-    low, high = summary.shared_loci(summary.pair_table(list(loci.values())))
+    low, high = summary.shared_loci(summary.pair_table(list(loci.values()))) or (0, 1)
     called = np.mean([locus.is_shared for locus in loci.values()])
     print(
         f"\nShared loci: {low:.1%} to {high:.1%} by JLIM, {called:.1%} by the verdict.",

@@ -1,5 +1,6 @@
 """A stand-in for the public services on loopback, with real bgzip and tabix files, that can be made to fail."""
 
+import csv
 import hashlib
 import json
 import re
@@ -148,3 +149,9 @@ def small_catalogue(folder, monkeypatch):
         published, "catalogue", lambda: {"DEMO": published.Published("DEMO", entry, originals, "Someone.")}
     )
     return files
+
+
+def serve_published(mirror, shared):
+    with (shared / "published" / "SOURCES.tsv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["kind"] == "original"]
+    mirror.files |= {row["url"].split("/", 3)[3]: (shared / "published" / row["file"]).read_bytes() for row in rows}

@@ -1,9 +1,9 @@
-import csv
 import re
 
 import pytest
 
 from locuslens.core.sources.published import catalogue
+from tests.mirror import serve_published
 
 
 def titles(visitor):
@@ -58,9 +58,7 @@ def test_a_failed_download_says_why(visitor, mirror, serve, tmp_path):
 
 @pytest.mark.xdist_group("published")
 def test_one_button_gets_every_published_locus_and_each_opens(visitor, mirror, serve, shared, tmp_path):
-    with (shared / "published" / "SOURCES.tsv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["kind"] == "original"]
-    mirror.files |= {row["url"].split("/", 3)[3]: (shared / "published" / row["file"]).read_bytes() for row in rows}
+    serve_published(mirror, shared)
     visitor.open(address := serve("--workspace", tmp_path / "w"))
     visitor.page.get_by_role("button", name="Get 11 real autoimmune loci").click()
     visitor.page.locator("progress").wait_for()

@@ -96,8 +96,10 @@ def _bulk(region: Region, positions: Indices) -> Region:
 
 def _lift(chromosome: str, positions: Indices, chain: Path) -> tuple[Indices, Mask]:
     """The new positions, 0 where there is not exactly one on this chromosome, and which change strand."""
-    blocks = _read_chain(chain, chain.stat().st_mtime_ns)[chromosome]
-    places = [blocks[position] for position in positions.tolist()]
+    places = []
+    with suppress(KeyError):  # from liftover 1.2, the last with wheels for Intel Macs, if it lacks the chromosome
+        blocks = _read_chain(chain, chain.stat().st_mtime_ns)[chromosome]
+        places = [blocks[position] for position in positions.tolist()]
     new = [
         found[0] if len(found) == 1 and chromosome_name(found[0][0]) == chromosome else ("", 0, "+") for found in places
     ]

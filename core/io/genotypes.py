@@ -51,7 +51,10 @@ def rows_near(variants: pd.DataFrame, near: pd.DataFrame) -> Indices:
     # pandas' own `isin` converts each id to Python and back.
     named = pyarrow.compute.is_in(pyarrow.array(variants["id"]), pyarrow.array(near["id"]))
     if not len(rows := np.flatnonzero(placed | np.asarray(named))):
-        raise Unmatched(variants, near)
+        same = variants[variants["chromosome"].isin(near["chromosome"].unique())]
+        if same.empty and variants["chromosome"].nunique() > 1 and (chromosome := near["chromosome"].max()):
+            raise Refusal(f"it has no variant on chromosome {chromosome}.")
+        raise Unmatched(same if len(same) else variants, near)
     return rows
 
 

@@ -143,6 +143,8 @@ def _spans(ends: pd.DataFrame) -> list[tuple[str, int, int]]:
 
 def _hits(peaks: pd.DataFrame, titles: dict[str, str]) -> list[tuple[str, str, int, float, str]]:
     """Suggestive ones too, where few are significant."""
+    if "p" in peaks:  # whatever else gives the strength of such a variant is read with its region
+        peaks = peaks.assign(p=peaks["p"].mask(peaks["p"].str.fullmatch(r"\s*0[.,0]*([eE].*)?\s*"), "1e-320"))
     found = interpret(peaks[peaks.columns.intersection(["id", *telling(titles)])], titles).assign(
         gene=words(peaks["gene"]) if "gene" in peaks else ""
     )

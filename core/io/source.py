@@ -55,6 +55,11 @@ class Source:
         return str(self.table.about.get("name", stem(self.path)))
 
     @property
+    def known_as(self) -> Path:
+        """For messages: an index has its original's lines, under a name that the user never gave it."""
+        return Path(self.name) if self.table.about else self.path
+
+    @property
     def titles(self) -> dict[str, str]:
         return {meaning: self.table.fields[at] for meaning, at in self.places.items()}
 
@@ -82,7 +87,7 @@ class Source:
     def select(self, region: Region | None, gene: str | None, most: float) -> Selection:
         """One trait's rows in a region. Reading stops, with a refusal, as soon as there are more than `most`."""
         parts, orders, rows, genes = [], [], 0, dict[str, None]()
-        with reading(self.path):
+        with reading(self.known_as):
             for text in self.chunks(region):
                 inside = self.inside(text, region)
                 if "gene" in text:

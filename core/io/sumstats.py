@@ -44,14 +44,14 @@ def read_sumstats(
     """`columns` is as for `Source.open`, and `most` as for `Source.select`."""
     source = Source.open(Path(path), cohort, columns)
     chosen = source.select(region, gene, most)
-    with reading(source.path):
+    with reading(source.known_as):
         table = interpret(chosen.text, source.titles).set_axis(pd.Index(chosen.order))
     return _statistics(source, table, chosen.rows, chosen.gene, source.build(chosen.text), cohort)
 
 
 def read_genes_in(source: Source, region: Region) -> dict[str, Callable[[], SummaryStatistics]]:
     """Every trait that has rows in a region, from one reading. A file without genes has one, under no name."""
-    with reading(source.path):
+    with reading(source.known_as):
         parts = [text[source.inside(text, region)] for text in source.chunks(region)]
         if not any(map(len, parts)):
             return {}
@@ -67,7 +67,7 @@ def read_genes_in(source: Source, region: Region) -> dict[str, Callable[[], Summ
 def _statistics(
     source: Source, table: pd.DataFrame, rows: int, gene: str | None, build: Build | None, cohort: str | None = None
 ) -> SummaryStatistics:
-    path, metadata = source.path, source.metadata
+    path, metadata = source.known_as, source.metadata
     with reading(path):
         variants, findings = _usable(table, path.name)
         variants, repairs = reconciled(variants.fillna({"n": metadata.n or np.nan}), path.name)

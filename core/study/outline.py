@@ -23,6 +23,7 @@ from locuslens.core.study.records import Outline, Plan, Site
 TILE = 1_000_000
 _FLANK = 250_000
 _LD_REACH = 2_000_000
+_LEAST_RETESTED = 0.01
 _LINKED_R2 = 0.05
 _SKYLINE_COLUMNS = 1_500
 
@@ -30,7 +31,7 @@ _SKYLINE_COLUMNS = 1_500
 def outline(plan: Plan) -> Outline:
     index, least = Index.open(plan.gwas), -special.ndtri(plan.threshold / 2)
     step = max(sum(span.end - span.start for span in index.spans) // _SKYLINE_COLUMNS, 1)
-    peaks, ends, skyline, tiles, genes_overlap = [], [], [], set[tuple[str, int]](), False
+    peaks, ends, skyline, tiles, retested = [], [], [], set[tuple[str, int]](), 0
     for rows in _strongest_first(index):
         peaks.append(_best(rows[rows["z"] >= least], _FLANK // 25, "gene"))
         # The levels shift from one column to the next, or the points that are kept would form stripes.
@@ -39,13 +40,16 @@ def outline(plan: Plan) -> Outline:
         firsts = _best(rows, TILE)
         tiles |= {*zip(firsts["chromosome"], firsts["position"] // TILE, strict=True)}
         ends.append(rows.groupby(["gene", "chromosome"], observed=True)["position"].agg(["min", "max"]))
-        if not genes_overlap and rows["gene"].nunique() > 1:
-            genes_overlap = len(_best(rows, 1, "gene")) > len(_best(rows, 1))
+        if rows["gene"].nunique() > 1:  # a row that is only repeated under a second gene does not count
+            tests = rows.drop_duplicates(["chromosome", "position", "z"])
+            retested += len(_best(tests, 1, "gene")) - len(_best(tests, 1))
+    genes_overlap = retested > _LEAST_RETESTED * index.rows
     hits, drawn = (pd.concat(parts).sort_values("z", ascending=False) for parts in (peaks, skyline))
     spans = pd.concat(ends).groupby(level=[0, 1]).agg({"min": "min", "max": "max"})
     if len(spans.index.unique(0)) > 1 and not genes_overlap:
         raise Refusal(
-            f"{index.name} has a column of genes, but no variant is tested for two, so it may only name the nearest. "
+            f"{index.name} has a column of genes, but hardly a variant is tested for two, so it may only name the "
+            "nearest. "
             "If this is one trait's GWAS, rename that column, as to nearest_gene."
         )
     sites = _by_gene(hits, spans) if genes_overlap else _by_distance_and_ld(hits, plan)

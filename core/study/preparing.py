@@ -8,6 +8,7 @@ from pathlib import Path
 from locuslens.core.findings import Refusal
 from locuslens.core.io.files import reading, stem
 from locuslens.core.io.indexed import Index, build_index
+from locuslens.core.io.interpret import strength
 from locuslens.core.io.panel import holds_genotypes, main_file
 from locuslens.core.io.source import Source
 from locuslens.core.io.tracks import read_tracks
@@ -17,6 +18,7 @@ from locuslens.core.study.folder import PLAN, Study
 from locuslens.core.study.records import Plan
 
 _MOST_TRACKS = 20
+_WEAK_Z = 1.645
 
 
 def study_of(plan: Plan, studies: Path) -> Study:
@@ -72,9 +74,22 @@ def _check(plan: Plan, sources: list[Source]) -> None:
         raise Refusal(f"Priors are learned from at most {_MOST_TRACKS} tracks; these files hold {tracks}.")
 
 
+def _check_uncut(source: Source) -> None:
+    """A locus of such a file may have too few rows to show it. Any whole file has a weak p in its first lines."""
+    rows = 0
+    with reading(source.path):
+        for text in source.chunks():
+            if strength(text, source.titles, 1).between(0, _WEAK_Z, inclusive="neither").any():
+                return
+            rows += len(text)
+        if rows >= 20:
+            raise Refusal("every p in it is under 0.1, so it was cut at a threshold. A scan needs every variant.")
+
+
 def _with_own_copies(plan: Plan, sources: list[Source], folder: Path) -> Plan:
     paths, builds = [], {plan.build: "--build"}
     for number, source in enumerate(sources):
+        _check_uncut(source)
         if number and Path(f"{source.path}.tbi").exists():
             paths.append(source.path)
             builds[source.build(next(source.chunks()))] = source.name

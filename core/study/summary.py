@@ -14,8 +14,8 @@ from locuslens.core.study.records import LocusResult
 _UNIFORM = (0.1, 0.8)
 """Between these, JLIM's p-values are taken to come from pairs with no eQTL."""
 _CUTOFFS = (0, 0.001, 0.005, 0.01, 0.02, 0.03, 0.04, 0.05)
-_COLUMNS = ["locus", "gene", "cells", "verdict", "h4", "jlim_p"]
-_FEWEST_PAIRS = 20
+_COLUMNS = ["locus", "gene", "cells", "verdict", "h4", "jlim_p", "reasons"]
+FEWEST_PAIRS = 20
 
 
 def resolution(loci: Sequence[LocusResult]) -> dict[str, int]:
@@ -50,11 +50,13 @@ def locus_table(loci: Sequence[LocusResult]) -> pd.DataFrame:
 def pair_table(loci: Sequence[LocusResult]) -> pd.DataFrame:
     """A row for each locus, by its place in `loci`, and gene and cell type."""
     pairs = [(at, pair) for at, locus in enumerate(loci) for pair in locus.coloc]
-    table = pd.DataFrame([(at, p.gene, p.cells, p.verdict, p.h4, p.jlim_p) for at, p in pairs], columns=_COLUMNS)
+    table = pd.DataFrame(
+        [(at, p.gene, p.cells, p.verdict, p.h4, p.jlim_p, " ".join(p.reasons)) for at, p in pairs], columns=_COLUMNS
+    )
     table = table.astype({"h4": float, "jlim_p": float})
     tested = table.dropna(subset="jlim_p")
     factors = {row: pair.log_factors for row, (_, pair) in enumerate(pairs) if pair.log_factors}
-    shared = hierarchical(np.array([*factors.values()]))[:, 4] if len(factors) >= _FEWEST_PAIRS else np.nan
+    shared = hierarchical(np.array([*factors.values()]))[:, 4] if len(factors) >= FEWEST_PAIRS else np.nan
     return table.assign(
         jlim_fdr=pd.Series(false_discovery_rates(tested["jlim_p"].tolist(), tested["cells"].tolist()), tested.index),
         jlim_bonferroni=(table["jlim_p"] * len(tested)).clip(upper=1),
@@ -84,7 +86,7 @@ def mixture(p_values: Floats) -> tuple[float, float, float]:
 
 def shared_loci(pairs: pd.DataFrame) -> tuple[float, float] | None:
     """Bounds on the share of loci with a shared effect, among those that JLIM could test. None for too few pairs."""
-    if len(tested := pairs.dropna(subset="jlim_p")) < _FEWEST_PAIRS:
+    if len(tested := pairs.dropna(subset="jlim_p")) < FEWEST_PAIRS:
         return None
     null, shared, _ = mixture(tested["jlim_p"].to_numpy())
     best, genes = tested.groupby("locus")["jlim_p"].agg(["min", "size"]).to_numpy().T

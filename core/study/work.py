@@ -1,11 +1,13 @@
 """The pieces that a scan is cut into. Each reads files and returns a result, so that it can run anywhere."""
 
 import logging
+import re
 from contextlib import suppress
 
 import numpy as np
 
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
+from locuslens.core.coloc.hypotheses import LEAST_KEPT
 from locuslens.core.findings import Finding, Refusal
 from locuslens.core.finemap.fit import finemap
 from locuslens.core.finemap.infer import Model, infer
@@ -29,7 +31,13 @@ def analyse(plan: Plan, site: Site) -> LocusResult:
     except Exception as error:  # whatever is wrong with one locus, the others go on
         if not isinstance(error, Refusal):
             logging.getLogger(__name__).exception("The locus at %s failed", site.region)
-        return LocusResult(site=site, findings=[Finding("locus_failed", "warning", str(error) or repr(error))])
+        return LocusResult(
+            site=site, findings=[Finding("locus_failed", "warning", _without_chain(str(error)) or repr(error))]
+        )
+
+
+def _without_chain(message: str) -> str:
+    return re.sub(r"(, or g| G)ive a chain file.*?\(--chain\)\.", "", message).rstrip(".") + "." * bool(message)
 
 
 def _analysed(plan: Plan, site: Site) -> LocusResult:
@@ -80,14 +88,25 @@ def _pair(gene: str, cells: str, coloc: Colocalization) -> PairResult:
         size = whole.variants
         ways = np.log([1, size, size, max(size * (size - 1), 1), size])
         factors = np.maximum(whole.log_evidence - ways, -1e6).tolist() if whole.is_comparable else None
+    deciding = coloc.verdict.deciding
     return PairResult(
         gene=gene,
         cells=cells,
         verdict=coloc.verdict.call,
         reasons=coloc.verdict.reasons,
-        h4=coloc.verdict.deciding.posterior["H4"] if coloc.verdict.deciding else None,
-        jlim_p=next((test.p_value for test in coloc.of("jlim")), None),
+        h4=deciding.posterior["H4"] if deciding else None,
+        jlim_p=next((test.p_value for test in coloc.of("jlim")), None) if _suits_jlim(coloc) else None,
         log_factors=factors,
+    )
+
+
+def _suits_jlim(coloc: Colocalization) -> bool:
+    """It would read a signal that the other trait's variants miss as a distinct one."""
+    deciding = coloc.verdict.deciding
+    return not coloc.judge.objections and (
+        deciding is None
+        or deciding.is_comparable
+        or (deciding.kept[0] >= LEAST_KEPT and not coloc.pair.best_fit(1).credible_sets)
     )
 
 

@@ -9,11 +9,12 @@ from locuslens.core.findings import count
 from locuslens.core.io.export import records, tsv
 from locuslens.core.store.workspace import Workspace
 from locuslens.core.study import summary
+from locuslens.core.study.cautions import cautions
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import Plan
 from locuslens.core.study.scan import run
 from locuslens.core.study.shelf import studies_folder
-from locuslens.dashboard.commands.terminal import showing_progress
+from locuslens.dashboard.commands.terminal import showing_progress, tell
 
 
 def run_scan(arguments: argparse.Namespace) -> None:
@@ -40,6 +41,7 @@ def run_scan(arguments: argparse.Namespace) -> None:
         sys.stdout.write(tsv(summary.locus_table(loci)))
     for locus in failed:
         print(f"{locus.findings[0].severity}: {locus.site.region.exact}: {locus.findings[0]}", file=sys.stderr)
+    tell(cautions(study, [locus for locus in loci if locus.lead]))
     if loci and all(locus.has_failed for locus in loci):
         raise Refusal("No locus could be analysed.")
     done = len(loci) - len(failed)

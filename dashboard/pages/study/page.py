@@ -1,6 +1,7 @@
 """The Study page: starting a scan, following it, and choosing among those that there are."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -90,16 +91,21 @@ def _results(visit: Visit) -> Answer:
     elif not study:
         status = [html.P("That study is not in this workspace.", className="problem")]
     try:
-        cards = study_cards(name, study, visit) if study else []
+        loci = study.loci() if study else {}
+        cards = study_cards(name, study, loci, visit) if study else []
     except Refusal as damage:
-        cards = [problem(damage)]
+        loci, cards = {}, [problem(damage)]
         if not (is_own or running):  # it lives in the cache, and is simply made again
             shelf.delete(name, engine.workspace)
             return Answer({}, pending=True)
     if study and not running:
         question = f"Delete the results of {study.title}? Your own files stay."
+        resume = partial(action, name="study/resume", fields={"study": name})
         offers = [
-            None if study.is_finished else action("Resume the scan", "study/resume", {"study": name}, "action primary"),
+            None if study.is_finished else resume("Resume the scan", class_name="action primary"),
+            resume("Try the failed loci again")
+            if study.is_finished and any(one.has_failed for one in loci.values())
+            else None,
             link("Download (xlsx)", "study.xlsx", study=name),
             action("Delete", "study/delete", {"study": name}, data_confirm=question) if is_own else None,
         ]

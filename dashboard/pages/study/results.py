@@ -12,12 +12,13 @@ from locuslens.core.coloc.pair import MOST_DRAWS
 from locuslens.core.findings import count
 from locuslens.core.statistics import p_text
 from locuslens.core.study import summary
+from locuslens.core.study.cautions import cautions
 from locuslens.core.study.folder import Study, trait_key
 from locuslens.core.study.loading import pair_name
 from locuslens.core.study.priors.learn import LABELS
 from locuslens.core.study.records import LocusResult
 from locuslens.core.study.shelf import locus_key
-from locuslens.dashboard.components.cards import card, facts, graph, probability, worded
+from locuslens.dashboard.components.cards import card, facts, findings_card, graph, probability, worded
 from locuslens.dashboard.components.coloc import CALLS
 from locuslens.dashboard.components.coloc_matrix import p_shown
 from locuslens.dashboard.components.controls import button, link, pager
@@ -29,10 +30,10 @@ _ROWS = 15
 _LEVEL = 0.05
 
 
-def study_cards(name: str, study: Study, visit: Visit) -> list[Component | None]:
+def study_cards(name: str, study: Study, numbered: dict[int, LocusResult], visit: Visit) -> list[Component | None]:
     if not (outline := study.outline()):
         return []
-    numbered, plan, screen = study.loci(), study.plan, visit.screen
+    plan, screen = study.plan, visit.screen
     loci, keys = list(numbered.values()), [locus_key(name, number) for number in numbered]
     opened = {"./?" + urlencode({"locus": key}): locus for key, locus in zip(keys, loci, strict=True) if locus.lead}
     title = plan.title + " (simulated)" * plan.simulated
@@ -46,10 +47,13 @@ def study_cards(name: str, study: Study, visit: Visit) -> list[Component | None]
     pairs, counts = summary.pair_table(loci), summary.resolution(loci)
     about = "As in Table 1 of Wang and Huang. A locus counts by its smallest 95% credible set."
     summaries = [card("How many loci resolve", facts({name: f"{n:,}" for name, n in counts.items()}), about=about)]
-    if pairs["jlim_p"].notna().any():
-        summaries += [_sharing_card(pairs, counts["Analysed"]), _mixture_card(pairs, screen)]
+    if len(pairs):
+        summaries.append(_sharing_card(pairs, counts["Analysed"]))
+    if pairs["jlim_p"].count() >= summary.FEWEST_PAIRS:
+        summaries.append(_mixture_card(pairs, screen))
     return [
         plot,
+        findings_card(cautions(study, loci), "warning"),
         html.Div(summaries, className="thirds"),
         _loci_card(loci, keys, pairs, visit),
         html.Div(_prior_cards(study, screen), className="thirds") if study.is_finished else None,
@@ -62,15 +66,12 @@ def _sharing_card(pairs: pd.DataFrame, loci: int) -> Component:
         told[f"By JLIM, of the {pairs.dropna(subset='jlim_p')['locus'].nunique():,} it could test"] = (
             f"{bounds[0]:.0%} to {bounds[1]:.0%}"
         )
-    rows = [
-        html.Tr(
-            [
-                html.Td(str(value))
-                for value in (cells, own["jlim_p"].count(), *(own[["jlim_fdr", "jlim_bonferroni"]] <= _LEVEL).sum())
-            ]
-        )
-        for cells, own in pairs.groupby("cells")
-    ]
+    # No p is below one in the most draws, which so many pairs could not pass.
+    is_reachable, rows = pairs["jlim_p"].count() / MOST_DRAWS <= _LEVEL, []
+    for cells, own in pairs.groupby("cells"):
+        by_fdr, by_bonferroni = (own[["jlim_fdr", "jlim_bonferroni"]] <= _LEVEL).sum()
+        values = cells, own["jlim_p"].count(), by_fdr, by_bonferroni if is_reachable else "too many pairs"
+        rows.append(html.Tr([html.Td(str(value)) for value in values]))
     head = html.Tr([html.Th(title) for title in ("Cells", "Genes", "FDR ≤ 5%", "Bonferroni")])
     about = (
         "JLIM's bounds allow for false hits, not for eQTLs too weak to find. The FDR is within each cell type; "
@@ -79,7 +80,7 @@ def _sharing_card(pairs: pd.DataFrame, loci: int) -> Component:
     return card(
         "Loci that share a variant with a gene",
         facts(told),
-        html.Table([html.Thead(head), html.Tbody(rows)], className="listing"),
+        html.Div(html.Table([html.Thead(head), html.Tbody(rows)], className="listing"), className="sideways"),
         about=about,
     )
 
@@ -105,22 +106,23 @@ def _loci_card(loci: list[LocusResult], keys: list[str], pairs: pd.DataFrame, vi
         range(1, -(-len(loci) // _ROWS) + 1),
     )
     page = int(visit.one_of("page", [str(number) for number in pages]))
-    best = (
-        pairs.assign(shared=pairs["verdict"] == "shared")
-        .sort_values(["shared", "h4"], ascending=False)
-        .drop_duplicates("locus")
-    )
+    # A gene without an eQTL has a higher H4 than one whose eQTL is distinct, and says less.
+    telling = pairs["verdict"].map({"shared": 2, "distinct": 0.5}).fillna(pairs["h4"].fillna(-1))
+    best = pairs.assign(telling=telling).sort_values(["telling", "h4"], ascending=False).drop_duplicates("locus")
     rows = [_row(loci[at], keys[at], best[best["locus"] == at]) for at in order[(page - 1) * _ROWS : page * _ROWS]]
     titles = {"Locus": "place", "Lead": "", "p": "p", "Set sizes, and trust": "sets"}
     if len(pairs):
-        titles |= {"Likeliest gene": "", "Verdict": "verdict", "H4": "", "gwas-pw": "", "JLIM p": "", "FDR": ""}
+        titles |= {"Most telling gene": "", "Verdict": "verdict", "H4": "", "gwas-pw": "", "JLIM p": "", "FDR": ""}
     head = html.Tr(
         [html.Th(button(title, {"sort": key, "page": None}) if key else title) for title, key in titles.items()]
     )
     table = html.Div(
         html.Table([html.Thead(head), html.Tbody(rows)], className="listing", id="study-loci"), className="sideways"
     )
-    about = "gwas-pw is H4 for one causal variant each, under priors that are fitted to all the pairs of this study."
+    about = (
+        "Point at a verdict for its reasons, and at ⚠ for the warnings. gwas-pw is H4 for one causal variant each, "
+        "under priors that are fitted to all the pairs of this study."
+    )
     return card("Loci", table, pager(page, len(pages), f"{len(loci):,} in all"), about=about)
 
 
@@ -137,18 +139,19 @@ def _row(locus: LocusResult, key: str, best: pd.DataFrame) -> Component:
         html.Span([f"{len(found.variants):,} ", html.Span(found.trust, className=found.trust)], className="tag")
         for found in locus.credible_sets
     ]
+    warnings = " ".join(worded(found) for found in locus.findings if found.severity == "warning")
     cells: list[Any] = [
         link(site.gene or str(site.region), "./", "link", locus=key),
         locus.lead,
         p_text(site.log10p),
-        sets or "none",
+        [*(sets or [html.Span("none")]), html.Span(" ⚠", title=warnings, className="fair") if warnings else None],
     ]
     row = [html.Td(cell) for cell in cells]
     for pair in best.dropna(subset=["h4", "jlim_p"], how="all").to_dict("records"):
         names = pair["gene"], pair["cells"]
         row += [
             html.Td(link(pair_name(*names), "./", "link", locus=key, tab="coloc", compare=trait_key(*names))),
-            html.Td(CALLS[pair["verdict"]], className=f"call {pair['verdict']}"),
+            html.Td(CALLS[pair["verdict"]], className=f"call {pair['verdict']}", title=pair["reasons"]),
             *(html.Td("–" if pd.isna(pair[name]) else probability(pair[name])) for name in ("h4", "gwas_pw")),
             *(
                 html.Td("–" if pd.isna(pair[name]) else p_shown(pair[name], is_bound=pair["jlim_p"] <= 1 / MOST_DRAWS))

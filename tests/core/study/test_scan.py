@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from locuslens.core import Refusal, colocalize, finemap, load_locus
 from locuslens.core.jobs import Cancelled, watcher
@@ -181,3 +182,36 @@ def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(plan, local, tm
         workers[int(client.scheduler_info()["workers"][busy[0]]["name"])].kill()
         scanning.result(120)
     assert_same(study, local)
+
+
+def test_a_row_repeated_under_a_second_gene_does_not_make_a_gwas_a_qtl_file(plan, tmp_path):
+    def annotated(table):
+        table = table.assign(gene="G" + (table["position"] // 20_000).astype(str))
+        return pd.concat([table, table[::3].assign(gene="OTHER")]).sort_index()
+
+    with pytest.raises(Refusal, match="may only name the nearest"):
+        outline(prepare(rewritten(plan, tmp_path, annotated), tmp_path).plan)
+
+
+@pytest.mark.parametrize("role", ["gwas", "qtls"])
+def test_a_file_cut_at_a_p_value_is_refused(plan, tmp_path, role):
+    cut = rewritten(plan, tmp_path, lambda table: table[(table["beta"] / table["standard_error"]).abs() > 5]).gwas
+    with pytest.raises(Refusal, match=r"changed\.tsv: every p in it is under"):
+        prepare(plan.model_copy(update={role: cut if role == "gwas" else (cut,)}), tmp_path)
+
+
+def test_qtl_files_that_yield_nothing_do_not_pass_for_a_negative_result(plan, cli, tmp_path):
+    table = pd.read_csv(plan.qtls[0], sep="\t")
+    table.rename(columns={"gene": "Probe"}).to_csv(probes := tmp_path / "probes.tsv", sep="\t", index=False)
+    table.assign(position=table["position"] + 10**6).to_csv(moved := tmp_path / "moved.tsv", sep="\t", index=False)
+    _, _, err = cli("scan", plan.gwas, "--ld", plan.ld, "--qtl", probes, moved, "--workspace", tmp_path, "--jobs", 1)
+    assert "6 of 6 pairs could not be compared, such as probes: probes: " in err
+    assert "moved has no variant in any locus" in err
+
+
+def test_a_p_of_0_does_not_stop_the_indexing(plan, tmp_path):
+    def underflowed(table):
+        z = (table["beta"] / table["standard_error"]).abs()
+        return table.assign(p=(2 * stats.norm.sf(z)) * (z < z.max()))
+
+    assert len(outline(prepare(rewritten(plan, tmp_path, underflowed), tmp_path).plan).sites) == 6

@@ -8,7 +8,14 @@ from pathlib import Path
 from benchmarks.speed import browser, features, growth, programs, rivals
 from benchmarks.speed.case import Case
 
-PARTS = {"rivals": rivals, "browser": browser, "growth": growth, "features": features, "programs": programs}
+PARTS = {
+    "rivals": rivals.report,
+    "programs": programs.report,
+    "browser": browser.report,
+    "growth": growth.report,
+    "scans": growth.report_scans,
+    "features": features.report,
+}
 
 
 def main():
@@ -27,7 +34,7 @@ def main():
             for size in arguments.sizes
         }
         for name in arguments.parts or PARTS:
-            PARTS[name].report(cases)
+            PARTS[name](cases)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ from locuslens.core import (
 )
 from locuslens.core.checks import checked
 from locuslens.core.coloc.colocalize import COLOC_METHODS
+from locuslens.core.coloc.jlim_null import remembered
 from locuslens.core.finemap.methods import METHODS
 from locuslens.core.io.sumstats import read_sumstats
 from locuslens.core.store.workspace import Workspace
@@ -133,6 +134,7 @@ FEATURES = {
 
 
 def in_python(feature, case, loaded):
+    remembered.cache_clear()
     try:
         return [seconds(lambda: feature.python(case, *(replace(locus) for locus in loaded)))]
     except Refusal:

@@ -1,15 +1,20 @@
 """How time and memory grow. Each measure runs in a process of its own, so that its peak is its own."""
 
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing import get_context
+from pathlib import Path
 
 import psutil
 
 from benchmarks.speed.browser import ask, serving
 from benchmarks.speed.timing import milliseconds, seconds, table
 from locuslens.core import finemap, load_locus
+from locuslens.core.simulate.study import Design, write_study
+from locuslens.core.study.preparing import prepare
+from locuslens.core.study.scan import run
 
 
 def peak(work, pid=None):
@@ -20,7 +25,7 @@ def peak(work, pid=None):
         while not running.done():
             with suppress(psutil.NoSuchProcess):
                 most = max(most, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
-            time.sleep(0.002)
+            time.sleep(0.02)
         running.result()
     return most / 1e6
 
@@ -51,3 +56,15 @@ def report(cases):
 def filled(address, query):
     while ask(address, query)["pending"]:
         time.sleep(0.2)
+
+
+def _scan(plan, folder):
+    return peak(lambda: run(prepare(plan, folder)))
+
+
+def report_scans(_):
+    row = table("A scan's memory", "Loci of 300 variants", "Peak of all its processes (MB)")
+    for loci in (25, 100, 400):
+        with tempfile.TemporaryDirectory() as folder:
+            plan = write_study(Design(loci=loci, genes=1, cells=("cells",)), Path(folder)).plan
+            row(loci, f"{apart(_scan, plan.model_copy(update={'polyfun': False}), Path(folder)):,.0f}")

@@ -36,6 +36,7 @@ def numbers(column: "pd.Series[str]", name: str, *, whole: bool = False) -> "pd.
         return clean
     text = words(column)
     if whole:
+        text = text.str.replace(r"[.,]00?$", "", regex=True)  # as in 60,000.0
         grouped = text.str.fullmatch("[1-9][0-9]{0,2}([,.' \u00a0\u202f][0-9]{3})+")
         # A column of 358.000 and 358.000 is more likely padded than grouped; 358.000 and 357.120 the reverse.
         padded = text.str.fullmatch(r"(\d+\.000)?").all() and text.str.contains(r"^\d{3,}\.").any()

@@ -89,8 +89,8 @@ def _placed_marks(path: Path) -> list[Track]:
             position = positions(rows[place["position"]])
             sites = pd.DataFrame({"chromosome": chromosome_names(rows[place["chromosome"]]), "start": position})
             for at in list(marked):
-                if (values := numbers(rows[at], table.fields[at]).fillna(0)).isin([0, 1]).all():
-                    marked[at].append(sites[(values == 1) & position.notna()].astype({"start": np.int64}))
+                if (values := words(rows[at])).str.fullmatch(r"([01]([.,]0*)?)?").all():
+                    marked[at].append(sites[values.str.startswith("1") & position.notna()].astype({"start": np.int64}))
                 else:
                     del marked[at]
         tables = {table.fields[at]: pd.concat(parts) for at, parts in marked.items()}

@@ -16,6 +16,7 @@ from locuslens.core.simulate.scenario import Scenario
 from locuslens.core.study.records import Plan
 
 _CHROMOSOMES, _SPACING, _PANEL = 8, 4_000_000, 500
+_START = 40_100_000  # past the MHC and the 8p23 inversion
 _TRACKS = ("Enhancers (simulated)", "Decoy (simulated)")
 _MARKED = 0.1
 
@@ -112,7 +113,7 @@ def _placed(number: int, design: Design, offsets: Indices) -> pd.DataFrame:
     per_chromosome = -(-design.loci // _CHROMOSOMES)
     chromosome, place = divmod(number, per_chromosome)
     # Variants that share a position would be told apart by their alleles, which are all alike here.
-    position = (place + 1) * _SPACING + 100_000 + offsets - offsets[0] + np.arange(len(offsets))
+    position = _START + place * _SPACING + offsets - offsets[0] + np.arange(len(offsets))
     ids = [f"{chromosome + 1}:{at}:A:G" for at in position]
     return pd.DataFrame(
         {"id": ids, "chromosome": str(chromosome + 1), "position": position, "effect_allele": "G", "other_allele": "A"}

@@ -44,5 +44,6 @@ def _of_loci(_: Study, loci: Sequence[LocusResult]) -> Iterator[str]:
 def _of_pairs(_: Study, loci: Sequence[LocusResult]) -> Iterator[str]:
     pairs = [pair for locus in loci for pair in locus.coloc]
     if lost := [pair for pair in pairs if pair.h4 is None and pair.jlim_p is None]:
-        example = f"{pair_name(lost[0].gene, lost[0].cells)}: {lost[0].reasons[0]}"
+        name, why = pair_name(lost[0].gene, lost[0].cells), lost[0].reasons[0]
+        example = why if why.startswith(name) else f"{name}: {why}"
         yield f"{len(lost):,} of {len(pairs):,} pairs could not be compared, such as {example}"

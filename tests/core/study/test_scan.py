@@ -95,7 +95,7 @@ def test_the_command_reports_a_bad_locus_and_the_mhc_and_goes_on(plan, cli, tmp_
     def spoil(table):
         mhc = table["chromosome"] == 6
         frequency = table["effect_allele_frequency"].mask(table["chromosome"] == 2, 7)
-        return table.assign(effect_allele_frequency=frequency, position=table["position"] + 26_000_000 * mhc)
+        return table.assign(effect_allele_frequency=frequency, position=table["position"] - 10_000_000 * mhc)
 
     options = ["--ld", plan.ld, "--qtl", *plan.qtls, "--cases", 30_000, "--workspace", tmp_path, "--jobs", 2, "--json"]
     status, out, err = cli("scan", rewritten(plan, tmp_path, spoil).gwas, *options)
@@ -205,7 +205,7 @@ def test_qtl_files_that_yield_nothing_do_not_pass_for_a_negative_result(plan, cl
     table.rename(columns={"gene": "Probe"}).to_csv(probes := tmp_path / "probes.tsv", sep="\t", index=False)
     table.assign(position=table["position"] + 10**6).to_csv(moved := tmp_path / "moved.tsv", sep="\t", index=False)
     _, _, err = cli("scan", plan.gwas, "--ld", plan.ld, "--qtl", probes, moved, "--workspace", tmp_path, "--jobs", 1)
-    assert "6 of 6 pairs could not be compared, such as probes: probes: " in err
+    assert "6 of 6 pairs could not be compared, such as probes: 200 variants" in err
     assert "moved has no variant in any locus" in err
 
 

@@ -232,8 +232,9 @@ class _Matrix(LD):
 def _clear_missing(matrix: Floats) -> Mask:
     """Zero the NaNs in place, and say which variants have LD."""
     known: Mask = np.abs(matrix.diagonal()) > 0
-    if np.isfinite(matrix.sum()):
-        return known
+    with np.errstate(invalid="ignore", over="ignore"):
+        if np.isfinite(matrix.sum()):
+            return known
     missing = ~np.isfinite(matrix)
     matrix[missing] = 0
     missing &= missing.T  # a value on one side of the diagonal is enough

@@ -15,7 +15,6 @@ from locuslens.core.io.cells import chromosome_names, positions
 from locuslens.core.io.files import open_text, reading
 from locuslens.core.region import Region
 
-GFF_SUFFIXES = tuple(f".{kind}{packed}" for kind in ("gtf", "gff", "gff3") for packed in ("", ".gz"))
 _COLUMNS = ["chromosome", "source", "kind", "start", "end", "score", "strand", "phase", "attributes"]
 _LONGEST_GENE = 2_500_000
 

@@ -55,10 +55,8 @@ class EffectPrior:
 
     def fixed_in_words(self, locus: Locus) -> str:
         unit = "trait SDs" if locus.trait.type == "quantitative" else "log odds"
-        return (
-            f"{'Laplace' if self.shape == 'laplace' else 'normal'}, SD {self.sd or _USUAL_SD[locus.trait.type]:g} "
-            f"({unit})"
-        )
+        shape = "Laplace" if self.shape == "laplace" else "normal"
+        return f"{shape}, SD {self.sd or _USUAL_SD[locus.trait.type]:g} ({unit})"
 
     def fixed(self, locus: Locus) -> Mixture:
         scale = locus.sd if locus.trait.type == "quantitative" else 1.0

@@ -48,9 +48,8 @@ def outline(plan: Plan) -> Outline:
     spans = pd.concat(ends).groupby(level=[0, 1]).agg({"min": "min", "max": "max"})
     if len(spans.index.unique(0)) > 1 and not genes_overlap:
         raise Refusal(
-            f"{index.name} has a column of genes, but hardly a variant is tested for two, so it may only name the "
-            "nearest. "
-            "If this is one trait's GWAS, rename that column, as to nearest_gene."
+            f"{index.name} has a column of genes, but hardly a variant is tested for two, "
+            "so it may only name the nearest. If this is one trait's GWAS, rename that column, as to nearest_gene."
         )
     sites = _by_gene(hits, spans) if genes_overlap else _by_distance_and_ld(hits, plan)
     drawn = _best(drawn, step, "level")

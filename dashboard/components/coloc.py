@@ -67,10 +67,9 @@ def methods_card(coloc: Colocalization, with_jlim: bool) -> Component:
         for name, title in _METHOD_ROWS.items()
     ]
     about = (
-        "Blue where a method's usual threshold says shared, and orange where it says distinct. For HEIDI a small "
-        "p means "
-        "distinct; for JLIM a small p means shared, and one near 1 distinct. Point at a dash to see why a method "
-        "cannot run."
+        "Blue where a method's usual threshold says shared, and orange where it says distinct. "
+        "For HEIDI a small p means distinct; for JLIM a small p means shared, and one near 1 distinct. "
+        "Point at a dash to see why a method cannot run."
     )
     return card("What each method says", html.Table(html.Tbody(rows), className="facts", id="methods"), about=about)
 
@@ -79,9 +78,8 @@ def jlim_card(scene: Scene, coloc: Colocalization, theme: Theme) -> Component:
     test: Jlim | None = next(iter(coloc.of("jlim")), None)
     title, index = "JLIM against its null", scene.locus.ids[scene.index]
     about = (
-        "Λ compares the second trait's best variant inside the lead's block of LD with its best outside. The "
-        "rings on the "
-        "plot above mark the block in each trait, and the tint marks the window."
+        "Λ compares the second trait's best variant inside the lead's block of LD with its best outside. "
+        "The rings on the plot above mark the block in each trait, and the tint marks the window."
     )
     lead = str(test.record()["lead_1"]) if test else scene.view.lead
     offers = [button(f"Take {index} as the lead", {"lead": index}, "action")] * (

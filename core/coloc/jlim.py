@@ -17,7 +17,7 @@ from locuslens.core.locus import Locus
 from locuslens.core.region import Region
 
 WINDOW = 100_000
-_LEAST_MAF, _LEAST_VARIANTS = 0.05, 50
+_LEAST_MAF, _LEAST_VARIANTS, _MOST_VARIANTS = 0.05, 50, 4_000
 _SIGNAL_P = 0.05
 _FIRST_DRAWS, _WHOLE_DRAWS, _ENOUGH_EXCEEDING = 1_000, 10_000, 20
 SIGNIFICANT = 0.01
@@ -106,6 +106,11 @@ class Jlim:
 def jlim(pair: Pair) -> list[Jlim]:
     (first, second), options = pair.loci, pair.options
     rows, lead = _tested(pair)
+    if len(rows[0]) > _MOST_VARIANTS:
+        raise Refusal(
+            f"JLIM takes up to {_MOST_VARIANTS:,} common variants around the lead, and there are {len(rows[0]):,}. "
+            "Give their positions, or narrow the window."
+        )
     weak = [locus.column("log10p")[own] < -np.log10(KEPT_P) for locus, own in zip(pair.loci, rows, strict=True)]
     kept = ~(weak[0] & weak[1])
     if kept.sum() < _LEAST_VARIANTS:

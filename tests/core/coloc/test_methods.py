@@ -163,3 +163,10 @@ def test_real_ms_data_give_the_figures_of_jlim(cli, shared, gene, expected, size
         *expected[1:],
     )
     assert found["p_value"] < 1e-4 if gene == "SLAMF7" else found["p_value"] == 1
+
+
+def test_jlim_declines_a_window_too_large_for_its_matrix_and_the_verdict_stands():
+    ld = LD.from_genotypes(np.random.default_rng(0).integers(0, 3, (300, 4_001)))
+    locus = Locus.from_arrays(z=9 * ld.r_with(7), n=5_000, ld=ld)
+    coloc = colocalize(locus, locus)
+    assert (coloc.verdict.call, "up to 4,000" in str(coloc.obstacle("jlim"))) == ("shared", True)

@@ -12,29 +12,34 @@ import psutil
 from benchmarks.speed.browser import ask, serving
 from benchmarks.speed.timing import milliseconds, seconds, table
 from locuslens.core import finemap, load_locus
+from locuslens.core.jobs import watcher
 from locuslens.core.simulate.study import Design, write_study
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.scan import run
 
 
+def resident(process):
+    """The memory, in MB, that a process and its children hold together."""
+    return sum(one.memory_info().rss for one in (process, *process.children(recursive=True))) / 1e6
+
+
 def peak(work, pid=None):
-    """The most memory, in MB, that a process and its children hold together while `work` runs."""
     process, most = psutil.Process(pid), 0
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(work)
         while not running.done():
             with suppress(psutil.NoSuchProcess):
-                most = max(most, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+                most = max(most, resident(process))
             time.sleep(0.02)
         running.result()
-    return most / 1e6
+    return most
 
 
 def _fit(folder):
     def work():
         return finemap(load_locus(folder / "disease.tsv", ld=folder / "panel.bed")).credible_sets
 
-    before = psutil.Process().memory_info().rss / 1e6
+    before = resident(psutil.Process())
     return before, peak(work), seconds(work, 3)
 
 
@@ -59,12 +64,17 @@ def filled(address, query):
 
 
 def _scan(plan, folder):
-    return peak(lambda: run(prepare(plan, folder)))
+    """The memory held as each locus ends."""
+    held = []
+    watcher.set(lambda doing, _: doing.startswith("Fine-mapping") and held.append(resident(psutil.Process())))
+    run(prepare(plan, folder))
+    return held
 
 
 def report_scans(_):
-    row = table("A scan's memory", "Loci of 300 variants", "Peak of all its processes (MB)")
-    for loci in (25, 100, 400):
-        with tempfile.TemporaryDirectory() as folder:
-            plan = write_study(Design(loci=loci, genes=1, cells=("cells",)), Path(folder)).plan
-            row(loci, f"{apart(_scan, plan.model_copy(update={'polyfun': False}), Path(folder)):,.0f}")
+    row = table("A scan's memory", "Loci done, of 300 variants each", "Most held by all its processes (MB)")
+    with tempfile.TemporaryDirectory() as folder:
+        plan = write_study(Design(loci=800, genes=1, cells=("cells",)), Path(folder)).plan
+        held = apart(_scan, plan.model_copy(update={"polyfun": False}), Path(folder))
+    for done in (50, 100, 200, 400, len(held)):
+        row(done, f"{max(held[:done]):,.0f}")

@@ -63,7 +63,7 @@ def report(design):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--loci", type=int, default=300)
-    parser.add_argument("--seed", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=3000)
     arguments = parser.parse_args()
     for at, fold in enumerate((12, 1)):
         report(Design(loci=arguments.loci, genes=1, fold=fold, seed=arguments.seed + at))

@@ -102,7 +102,7 @@ def _control_states(scene: Scene) -> dict[str, Any]:
     view = scene.view
     single = METHODS[scene.method].single_signal and view.tab == "finemap"
     return {
-        "shown-max_causal": {"children": "ABF: always 1" if single else str(view.max_causal)},
+        "shown-max_causal": {"children": "only 1" if single else str(view.max_causal)},
         "shown-resolution": {"children": f"r² ≥ {view.resolution:g}"},
         "shown-coverage": {"children": f"{view.coverage}%"},
         "control-effect_sd": {"hidden": view.effect not in ("normal", "laplace")},

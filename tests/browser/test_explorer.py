@@ -285,15 +285,20 @@ def test_a_moving_slider_waits_for_its_answer_and_then_asks_only_for_the_last(vi
     visitor.open(address)
     page, held = visitor.page, []
     page.route("**/show", lambda route: held.append(route))
+    # The page's clock stands still during the drag, however slow this machine is.
     page.evaluate("""async () => {
+        const later = window.setTimeout, postponed = [];
+        window.setTimeout = (work, ...rest) => (rest[0] === 400 ? postponed.push(work) : later(work, ...rest));
         for (let value = 9; value > 1; value--) {
             dash_clientside.set_props({control: "max_causal"}, {value});
-            while (!location.search.endsWith(value)) await new Promise((done) => setTimeout(done));
+            while (!location.search.endsWith(value)) await new Promise((done) => later(done));
         }
+        window.setTimeout = later;
+        postponed.forEach((work) => work());
     }""")
     while not held or "max_causal=2" not in held[-1].request.post_data:
         page.wait_for_timeout(50)
-    assert len(held) <= 3
+    assert len(held) == 2
     for route in reversed(held):
         route.continue_()
     visitor.settle()

@@ -176,7 +176,7 @@ def _sign_problem(locus: Locus) -> str | None:
     cause = (
         "The LD has no negative values, so it is probably r², not r."
         if r.min() >= 0
-        else "The LD probably counts other alleles than the statistics do, or lists the variants in another order."
+        else "The LD may count other alleles than the statistics do, be in another order, or be of another ancestry."
     )
     return f"{against.sum() / tight.sum():.0%} of strong variants in tight LD point against each other. {cause}"
 

@@ -39,6 +39,8 @@ class LD(ABC):
     """False where a variant has no LD: absent from the panel, or not varying in it."""
     in_sample: bool
     panel_size: int | None
+    frequency: Floats | None = None
+    """Of the counted allele, where the LD was made from counts of 0 to 2."""
 
     @staticmethod
     def from_genotypes(genotypes: ArrayLike, *, in_sample: bool = False) -> LD:
@@ -53,13 +55,16 @@ class LD(ABC):
             means = unit.sum(axis=1, keepdims=True, where=called) / called.sum(axis=1, keepdims=True).clip(1)
             np.copyto(unit, means, where=~called)
             sums = means * len(counts)
+        frequency = (
+            sums[:, 0] / np.float64(2 * len(counts)) if 1 < unit.max(initial=0) <= 2 and sums.min() >= 0 else None
+        )
         # Centred in whole numbers, so that counting the other allele gives exactly the opposite row.
         unit *= len(counts)
         unit -= sums
         norms = np.sqrt(np.einsum("ij,ij->i", unit, unit))
         known = norms > 1e-3 * len(counts)
         unit *= np.divide(1, norms, out=np.zeros_like(norms), where=known)[:, None]
-        return _Genotypes(np.ascontiguousarray(unit), known, in_sample, len(counts))
+        return _Genotypes(np.ascontiguousarray(unit), known, in_sample, len(counts), frequency)
 
     @staticmethod
     def from_matrix(r: ArrayLike, *, in_sample: bool = False, panel_size: int | None = None) -> LD:
@@ -125,7 +130,8 @@ class LD(ABC):
         if len(variants) == len(self) and (signs == 1).all() and (variants == np.arange(len(self))).all():
             return self
         values = self._signed(variants, signs.astype(np.float32))
-        return replace(self, values=values, known=self.known[variants] & (signs != 0))
+        frequency = None if self.frequency is None else np.abs((signs < 0) - self.frequency[variants])
+        return replace(self, values=values, known=self.known[variants] & (signs != 0), frequency=frequency)
 
     def scaled(self, factors: Floats) -> Self:
         """Each variant times its factor, as in `take`."""

@@ -140,6 +140,8 @@ class Locus:
             columns.setdefault("beta", columns["z"] * columns["se"])
         if frequency is not None:
             columns["maf"] = np.minimum(columns["frequency"], 1 - columns["frequency"])
+        if isinstance(ld, LD) and ld.frequency is not None and len(ld) == size:
+            columns["panel_frequency"] = ld.frequency
         if ids is not None and len(set(ids)) != size:
             raise Refusal(f"There are {size:,} variants but {len(set(ids)):,} different ids.")
         columns |= {

@@ -15,6 +15,8 @@ STUDY_SIZE = 50_000
 POPULATION_HAPLOTYPES = 10_000
 MEAN_SEGMENT_BP = 200_000
 MUTATION_RATE = 0.001
+# How evenly a panel descends from the founders. These leave it at an F_ST of about 0.002 and 0.015 from the study.
+NEIGHBOURING, DISTANT = 0.4, 0.047
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,10 @@ def _mosaics(rng, founders, position, count, weights=None) -> np.ndarray:
     return out.T
 
 
-def simulate(seed: int, n_variants: int = 1000, panel_size: int = 500, drift: bool = False) -> SimulatedLocus:
+def simulate(seed: int, n_variants: int = 1000, panel_size: int = 500, drift: float = 0) -> SimulatedLocus:
     """One to three causal variants: the first with a true z of 6 to 30, the others 5 to 12.
 
-    With `drift`, the panel comes from a neighbouring population instead of the study's own.
+    With `drift`, the panel comes from a `NEIGHBOURING` or `DISTANT` population instead of the study's own.
     """
     rng = np.random.default_rng(seed)
     all_positions, all_founders = _founders()
@@ -70,7 +72,7 @@ def simulate(seed: int, n_variants: int = 1000, panel_size: int = 500, drift: bo
     score = np.round(score.astype(float), 3)
     z = score * np.sqrt((STUDY_SIZE - 2) / (STUDY_SIZE - 1 - score**2))
 
-    weights = rng.dirichlet(np.full(founders.shape[1], 0.4)) if drift else None
+    weights = rng.dirichlet(np.full(founders.shape[1], drift)) if drift else None
     panel = _mosaics(rng, founders, position, 2 * panel_size, weights)
     genotypes = panel[::2] + panel[1::2]
     genotypes[0, genotypes.std(0) == 0] ^= 1

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.reference.simulated_loci import simulate
+from benchmarks.reference.simulated_loci import NEIGHBOURING, simulate
 from locuslens.core import LD, Locus, Refusal, colocalize, decide, finemap, load_locus
 from locuslens.core.checks import checked
 from locuslens.core.finemap.infer import Model, infer
@@ -50,7 +50,7 @@ def test_the_flip_that_susier_flags_is_found_and_no_other(gene):
 
 def test_clean_loci_raise_no_alarm():
     for seed in range(20):
-        truth = simulate(seed, 200, drift=bool(seed % 2))
+        truth = simulate(seed, 200, drift=NEIGHBOURING * (seed % 2))
         locus = Locus.from_arrays(z=truth.z, n=truth.n, ld=LD.from_genotypes(truth.panel_genotypes))
         assert checked(locus) is locus
 

@@ -1,0 +1,47 @@
+"""How far a panel's allele frequencies lie from the study's. Populations that differ in them differ in LD too."""
+
+import numpy as np
+
+from locuslens.core.arrays import Floats
+from locuslens.core.locus import Locus
+
+_ENOUGH = 20
+# A good panel looks up to this many times further off than sampling implies, and its other allowances cover that.
+_ORDINARY = 4
+# Standard errors show only gaps of one sign, and only the part of each that poor imputation could not hide.
+_SHOWN = 0.2
+
+
+def drift(locus: Locus) -> float:
+    """The mean of (p − q)² / p(1 − p) beyond what sampling explains, or 0 where the frequencies are not known."""
+    assert locus.ld is not None
+    if locus.ld.in_sample:
+        return 0.0
+    study, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
+    if np.fmax.reduce(study) > np.fmin.reduce(study):  # some files hold one placeholder for all
+        distance = _distance(study, panel, commonest=0.5)
+    else:
+        distance = _distance_by_precision(locus.column("se") ** -2, panel)
+    return max(distance - _ORDINARY * (locus.ld.sampling_error + 1 / (locus.n or np.inf)) / 2, 0.0)
+
+
+def _distance(study: Floats, panel: Floats, commonest: float) -> float:
+    mean = (study + panel) / 2
+    used = (mean > 0.05) & (mean <= commonest)
+    gaps = (study - panel)[used] ** 2 / (mean * (1 - mean))[used]
+    # Capped, since a few mismatched variants do not make another population.
+    return float(np.minimum(gaps, np.quantile(gaps, 0.95)).mean()) if len(gaps) >= _ENOUGH else 0.0
+
+
+def _distance_by_precision(precision: Floats, panel: Floats) -> float:
+    """1/se² goes with p(1 − p). Poor imputation and missing cohorts lower it, so it gives a least frequency."""
+    known = np.isfinite(precision) & (panel > 0)
+    if known.sum() < _ENOUGH:
+        return 0.0
+    precision, panel = precision[known], panel[known]
+    low, high = np.quantile(panel, [0.25, 0.75])
+    if np.median(precision[panel >= high]) < 1.2 * np.median(precision[panel <= low]):
+        return 0.0  # effects are per SD of the genotype
+    scale = np.quantile((precision / (panel * (1 - panel)))[panel >= high], 0.9)
+    least = 0.5 - np.sqrt(np.maximum(0.25 - precision / scale, 0))
+    return _distance(np.maximum(least, panel), panel, commonest=0.3) / _SHOWN

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from locuslens.core.arrays import Floats, Indices, Mask
+from locuslens.core.locus import is_blank
 
 _USUAL_ALLELES = pd.Series(["", "A", "C", "G", "T"])
 _UNNAMED, _NO_ALLELE = 0, -1
@@ -33,7 +34,7 @@ class Match:
 
 def match(ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
     """Join by position and alleles or, where that finds few (another build, or no positions), by id and alleles."""
-    placed = all((table["chromosome"] != "").any() for table in (ours, theirs))
+    placed = not any(is_blank(table, "chromosome") for table in (ours, theirs))
     by_position = _match_on(["chromosome", "position"], ours, theirs) if placed else None
     if by_position and 2 * by_position.found.sum() > min(len(ours), len(theirs)):
         return by_position
@@ -43,10 +44,10 @@ def match(ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
 
 def _match_on(key: list[str], ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
     is_same_list = all(
-        ours[name].array.equals(theirs[name].array) for name in (*key, "id", "effect_allele", "other_allele")
+        ours[name].array.equals(theirs[name].array) for name in {*key, "id", "effect_allele", "other_allele"}
     )
     rows = (np.arange(len(ours)), np.arange(len(ours))) if is_same_list else _joined(key, ours, theirs)
-    has_alleles = all((table["effect_allele"] != "").any() for table in (ours, theirs))
+    has_alleles = not any(is_blank(table, "effect_allele") for table in (ours, theirs))
     if has_alleles:
         signs, cost = _orient((ours, theirs), rows)
     elif is_same_list or key == ["id"]:

@@ -44,7 +44,15 @@ _PEAK_REACH = 250_000
 
 
 def variant_table(columns: dict[str, Any], index: pd.Index[int] | None = None) -> pd.DataFrame:
-    return pd.DataFrame(SCHEMA | columns, index=index)
+    """Columns that are not given are blank."""
+    size = len(columns["id"] if index is None else index)
+    whole = {name: _repeated(v, size) if np.isscalar(v) else v for name, v in (SCHEMA | columns).items()}
+    return pd.DataFrame(whole, index=index)
+
+
+def is_blank(table: pd.DataFrame, name: str) -> bool:
+    """Whether this column of text is empty throughout."""
+    return bool(np.all(table[name].array == ""))
 
 
 @dataclass(frozen=True)
@@ -156,7 +164,13 @@ class Locus:
         return len(self.variants)
 
     def column(self, name: str) -> Floats:
-        return self.variants[name].to_numpy(dtype=np.float64)
+        if name not in self._columns:
+            self._columns[name] = self.variants[name].to_numpy(dtype=np.float64)
+        return self._columns[name]
+
+    @cached_property
+    def _columns(self) -> dict[str, Floats]:
+        return {}
 
     @cached_property
     def ids(self) -> list[str]:
@@ -275,8 +289,14 @@ class Locus:
 
 
 @lru_cache(maxsize=4)
-def _numbered_ids(size: int) -> pd.Index[str]:
-    return pd.Index([f"v{row}" for row in range(1, size + 1)], dtype=str)
+def _repeated(value: Any, size: int) -> Any:
+    """Spreading a value over a column takes pandas longer than a small fit takes."""
+    return pd.Series(value, index=range(size)).array if isinstance(value, str) else np.broadcast_to(value, size)
+
+
+@lru_cache(maxsize=4)
+def _numbered_ids(size: int) -> Any:
+    return pd.array([f"v{row}" for row in range(1, size + 1)], dtype="str")
 
 
 def _column(name: str, values: ArrayLike, size: int) -> Floats:

@@ -13,7 +13,7 @@ from locuslens.core.findings import Refusal
 from locuslens.core.finemap.fit import Fit
 from locuslens.core.finemap.methods import usual_method
 from locuslens.core.harmonise import match
-from locuslens.core.locus import Locus
+from locuslens.core.locus import Locus, is_blank
 
 MOST_DRAWS = 1_000_000
 Call = Literal["shared", "distinct", "cannot_tell"]
@@ -66,10 +66,8 @@ def overlap(first: Locus, second: Locus) -> Overlap:
             "Check that both cover the same region in the same genome build."
         )
     # Files without alleles give no direction, unless neither has them and both follow the one LD matrix.
-    blind = [(locus.variants["effect_allele"] == "").all() for locus in (first, second)]
-    signed = (
-        first.trait.signed and second.trait.signed and (not any(blind) or (all(blind) and bool(first.ld and second.ld)))
-    )
+    follow_ld = bool(first.ld and second.ld) and all(is_blank(one.variants, "effect_allele") for one in (first, second))
+    signed = first.trait.signed and second.trait.signed and (matched.has_alleles or follow_ld)
     return Overlap((np.flatnonzero(matched.found), matched.row[matched.found]), matched.sign[matched.found] * signed)
 
 

@@ -20,7 +20,7 @@ from locuslens.core.io.people import People
 from locuslens.core.io.phenotypes import read_phenotype, with_phenotype
 from locuslens.core.io.source import CHOOSE_A_REGION
 from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
-from locuslens.core.locus import MAX_VARIANTS, Locus, TraitType
+from locuslens.core.locus import MAX_VARIANTS, Locus, TraitType, is_blank
 from locuslens.core.region import Build, Region, build_named_in
 
 # Positions from two builds coincide now and then by chance; a true match is far above this.
@@ -194,7 +194,7 @@ def _by_identity(locus: Locus, panel: Panel) -> Locus:
     theirs = panel.variants.iloc[matched.row]
     frequency = np.where(matched.sign > 0, theirs["frequency"], 1 - theirs["frequency"])
     variants = locus.variants.assign(panel_frequency=np.where(matched.sign != 0, frequency, np.nan))
-    panel_has_alleles = bool((theirs["effect_allele"] != "").any())
+    panel_has_alleles = not is_blank(theirs, "effect_allele")
     joined = replace(
         locus,
         variants=variants,

@@ -16,6 +16,7 @@ from locuslens.core.io.people import People
 from locuslens.core.io.plink import plink_roster, read_bed_file, read_pgen, write_bed_file, write_bim
 from locuslens.core.io.vcf import read_vcf, vcf_roster
 from locuslens.core.ld import LD
+from locuslens.core.locus import is_blank
 
 _MAIN_FILE = {".bim": ".bed", ".fam": ".bed", ".pvar": ".pgen", ".psam": ".pgen"}
 _VCF_SUFFIXES = (".vcf", ".vcf.gz", ".vcf.bgz", ".bcf")
@@ -61,7 +62,7 @@ def read_panel(
     if chain:
         variants, kept = lifted_variants(genotypes.variants, chain)
         genotypes = replace(genotypes, variants=variants[kept], counts=genotypes.counts[kept])
-    if (near["effect_allele"] == "").all():
+    if is_blank(near, "effect_allele"):
         genotypes = _by_site(genotypes)
     counts = genotypes.counts
     frequency = counts.sum(axis=1, dtype=np.float64) / (2 * counts.shape[1])
@@ -101,7 +102,7 @@ def write_panel(panel: Panel, prefix: Path) -> Path:
         write_bed_file(panel.genotypes, path := prefix.with_suffix(".bed"))
         return path
     np.save(path := prefix.with_suffix(".npy"), panel.ld.values)
-    if panel.variants is not None and (panel.variants["chromosome"] != "").any():
+    if panel.variants is not None and not is_blank(panel.variants, "chromosome"):
         write_bim(panel.variants, prefix.with_suffix(".bim"))
     elif panel.variants is not None:
         Path(f"{path}.vars").write_text("\n".join(panel.variants["id"]), encoding="utf-8")

@@ -16,7 +16,7 @@ from locuslens.core.io.containers import open_table
 from locuslens.core.io.files import reading
 from locuslens.core.io.interpret import interpret
 from locuslens.core.io.source import Source
-from locuslens.core.locus import SCHEMA, Trait
+from locuslens.core.locus import SCHEMA, Trait, is_blank
 from locuslens.core.region import Build, Region
 
 _IDENTITY = ["chromosome", "position", "effect_allele", "other_allele"]
@@ -112,7 +112,7 @@ def _usable(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, tuple[Finding
         findings.append(Finding("rows_unusable", "note", message, lost))
     table = table if usable.all() else table[usable]
     if not table["position"].is_unique:
-        identity = _IDENTITY if placed.any() and (table["other_allele"] != "").any() else ["id", *_IDENTITY]
+        identity = _IDENTITY if placed.any() and not is_blank(table, "other_allele") else ["id", *_IDENTITY]
         table, repeated = _without_repeats(table, identity)
         if repeated:
             message = f"{name}: {count(len(repeated), 'repeated row')} gave way to the row with the largest sample."

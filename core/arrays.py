@@ -1,9 +1,9 @@
 """Array types, and the few numerical helpers that every method shares."""
 
-import hashlib
 from typing import Any
 
 import numpy as np
+import xxhash
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
@@ -44,7 +44,7 @@ def largest(values: Floats, count: int) -> Indices:
 
 def fingerprint(*parts: object) -> str:
     """A content hash of numeric arrays and of values whose repr is complete."""
-    digest = hashlib.sha256()
+    digest = xxhash.xxh3_128()  # SHA-256 of a panel takes as long as a fit
     for part in parts:
         if isinstance(part, np.ndarray):
             digest.update(f"{part.dtype}{part.shape}".encode())

@@ -38,6 +38,7 @@ class Cache:
         folder = Path(folder or cache_folder())
         self._store = None
         self._locks: weakref.WeakValueDictionary[str, threading.Semaphore] = weakref.WeakValueDictionary()
+        self._in_use: weakref.WeakValueDictionary[str, Posterior] = weakref.WeakValueDictionary()
         self._guard = threading.Lock()
         with suppress(_TROUBLE):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -49,10 +50,11 @@ class Cache:
         with self._guard:
             lock = self._locks.setdefault(key, threading.Semaphore())
         with lock:
-            posterior = self._load(key)
+            posterior = self._in_use.get(key) or self._load(key)
             if posterior is None:
                 posterior = infer(locus, model)
                 self._save(key, posterior)
+            self._in_use[key] = posterior
         return posterior
 
     def __enter__(self) -> Self:

@@ -203,7 +203,8 @@ class _Genotypes(LD):
 
     def _signed(self, variants: Indices, signs: Floats) -> Floats:
         rows: Floats = self.values[variants]
-        rows *= signs[:, None]
+        changed = np.flatnonzero(signs != 1)
+        rows[changed] *= signs[changed, None]
         return rows
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from locuslens.core.findings import Refusal, count, some
 from locuslens.core.finemap.conditioning import conditional_z
 from locuslens.core.finemap.evidence import evidence_of
-from locuslens.core.finemap.fit import Fit, Infer, finemap
-from locuslens.core.finemap.infer import infer
+from locuslens.core.finemap.fit import Fit, Infer
+from locuslens.core.finemap.infer import Model, infer
 from locuslens.core.finemap.methods import METHODS
 from locuslens.core.finemap.sets import MIN_PURITY, SAME_SIGNAL, CredibleSet, closeness
 from locuslens.core.locus import Locus
@@ -100,13 +100,16 @@ def _members(locus: Locus, found: CredibleSet) -> set[str]:
 
 @lru_cache(maxsize=16)
 def _opinion(locus: Locus, method: str, infer: Infer, *, exact: bool = False) -> set[str] | None:
-    """The variants in any of this method's sets, or None where it cannot run."""
+    """The variants in any of this method's sets at a checked locus, or None where it cannot run."""
     locus = _likeliest(locus)
     assert locus.ld is not None
-    if exact:
+    limit = METHODS[method].max_causal
+    if exact:  # further effects would only fit the panel's errors, and slowly
+        limit = min(limit, len(evidence_of(locus.with_ld).anchors) + 2)
         locus = replace(locus, ld=replace(locus.ld, in_sample=True), cohorts=())
+    model = Model(method, limit)
     try:
-        fit = finemap(locus, method, infer=infer)
+        fit = Fit(locus, model, infer(locus, model))
     except Refusal:
         return None
     return {name for found in fit.credible_sets for name in _members(fit.locus, found)}

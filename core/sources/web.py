@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self, TypeVar
 from urllib.parse import urlsplit
 
+from propcache import cached_property
+
 from locuslens.core.arrays import fingerprint
 from locuslens.core.cache import cache_folder
 from locuslens.core.findings import Refusal
@@ -73,7 +75,7 @@ class Remote:
     def name(self) -> str:
         return urlsplit(self.url).path.rsplit("/", 1)[-1]
 
-    @property
+    @cached_property
     def path(self) -> Path:
         """Where it is kept once downloaded."""
         return cache_folder() / "downloads" / fingerprint(self.url, self.size, self.version)[:24] / self.name

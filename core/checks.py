@@ -82,7 +82,8 @@ def _predicted(locus: Locus, rows: Indices) -> Prediction:
     assert locus.ld is not None
     z = score_statistics(locus)
     # The ridge keeps singular LD invertible, and stands for the panel's error between close proxies.
-    ridge = 0.02 + 0.1 * locus.ld.sampling_error * float((z[rows] ** 2).max(initial=0)) + 2 * locus.ld.deficit(rows)
+    error = locus.ld.sampling_error + locus.drift
+    ridge = 0.02 + 0.1 * error * float((z[rows] ** 2).max(initial=0)) + 2 * locus.ld.deficit(rows)
     precision = np.linalg.inv(locus.ld.r(rows, rows) + ridge * np.eye(len(rows)))
     variance = 1 / np.maximum(precision.diagonal(), 1 / (1 + ridge))
     return Prediction(rows, z[rows], z[rows] - variance * (precision @ z[rows]), np.sqrt(variance))

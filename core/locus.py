@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from propcache import cached_property
 
 from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
+from locuslens.core.drift import drift
 from locuslens.core.findings import Finding, Refusal
 from locuslens.core.genes import Gene, genes_in
 from locuslens.core.ld import LD
@@ -206,6 +207,14 @@ class Locus:
     def has_signed_ld(self) -> bool:
         """Whether one signal can be subtracted from another: that takes signs, and LD that agrees with them."""
         return bool(self.has_ld.any()) and self.trait.signed and not self.ld_problem
+
+    @cached_property
+    def drift(self) -> float:
+        """How far the allele frequencies set a reference panel apart from the study."""
+        if self.ld is None or self.ld.in_sample:
+            return 0.0
+        maf, se, panel = map(self.column, ("maf", "se", "panel_frequency"))
+        return drift(maf, se, panel, (2 * (self.n or np.inf), 2 / self.ld.sampling_error))
 
     @cached_property
     def covered(self) -> Mask:

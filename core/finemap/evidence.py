@@ -8,7 +8,6 @@ import numpy as np
 
 from locuslens.core.arrays import Floats, Indices, largest
 from locuslens.core.finemap.climb import climb
-from locuslens.core.finemap.drift import drift
 from locuslens.core.ld import LD
 from locuslens.core.locus import Locus
 
@@ -33,8 +32,6 @@ class Evidence:
     anchors: Indices
     """Variants that stand for the signals that are beyond doubt."""
     anchor_effects: Floats
-    has_drifted: bool = False
-    """Whether it is the allele frequencies that show the mismatch."""
 
     @property
     def ld_error(self) -> float:
@@ -51,7 +48,7 @@ _known: WeakKeyDictionary[Locus, Evidence] = WeakKeyDictionary()
 def evidence_of(locus: Locus) -> Evidence:
     if locus not in _known:
         assert locus.ld is not None
-        _known[locus] = _weigh(score_statistics(locus) * locus.has_ld, locus.ld, locus.position, drift(locus))
+        _known[locus] = _weigh(score_statistics(locus) * locus.has_ld, locus.ld, locus.position, locus.drift)
     return _known[locus]
 
 
@@ -63,7 +60,7 @@ def score_statistics(locus: Locus) -> Floats:
     return score
 
 
-def _weigh(z: Floats, ld: LD, position: Indices, drifted: float) -> Evidence:
+def _weigh(z: Floats, ld: LD, position: Indices, drift: float) -> Evidence:
     sampling = ld.sampling_error
     anchors, effects = climb(z, ld, _CAUTION * sampling)
     mismatch = 0.0
@@ -72,9 +69,9 @@ def _weigh(z: Floats, ld: LD, position: Indices, drifted: float) -> Evidence:
         mismatch = max(
             roughness, _wrong_decay(z, ld, position, anchors, effects), _patchwork(z, ld, anchors, effects), 0.0
         )
-    if mismatch := max(mismatch, drifted):
+    if mismatch := max(mismatch, drift):
         anchors, effects = climb(z, ld, _CAUTION * (sampling + mismatch))
-    return Evidence(z, ld, mismatch, anchors, effects, has_drifted=0 < drifted == mismatch)
+    return Evidence(z, ld, mismatch, anchors, effects)
 
 
 def _roughness(z: Floats, ld: LD, anchors: Indices, effects: Floats) -> float:

@@ -124,11 +124,11 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
     if fit.model.entry.single_signal:
         return
     studies = [cohort.locus for cohort in locus.with_ld.cohorts] or [locus.with_ld] * locus.trait.signed
-    if misfits := [known for known in map(evidence_of, studies) if known.mismatch > _NOTABLE_MISMATCH]:
-        known = max(misfits, key=lambda known: known.mismatch)
-        unlike = "allele frequencies" if known.has_drifted else "statistics"
+    worst = max(studies, key=lambda study: evidence_of(study).mismatch, default=None)
+    if worst and (known := evidence_of(worst)).mismatch > _NOTABLE_MISMATCH:
+        unlike = "allele frequencies" if known.mismatch == worst.drift else "statistics"
         message = (
-            f"The {unlike} of {locus.trait.name} do not fit the LD panel: it is only as good as a matching panel of "
+            f"The {unlike} of {worst.trait.name} do not fit the LD panel: it is only as good as a matching panel of "
             f"{1 / known.ld_error:,.0f} people would be. The fit allows for that, so weaker signals may be missed."
         )
         yield Finding("ld_mismatch", "warning", message, remedy="Use LD from the study's own population.")

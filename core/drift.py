@@ -3,26 +3,22 @@
 import numpy as np
 
 from locuslens.core.arrays import Floats
-from locuslens.core.locus import Locus
 
 _ENOUGH = 20
 # A good panel looks up to this many times further off than sampling implies, and its other allowances cover that.
-_ORDINARY = 4
+_ORDINARY = 5
 # Standard errors show only gaps of one sign, and only the part of each that poor imputation could not hide.
 _SHOWN = 0.2
 
 
-def drift(locus: Locus) -> float:
-    """The mean of (p − q)² / p(1 − p) beyond what sampling explains, or 0 where the frequencies are not known."""
-    assert locus.ld is not None
-    if locus.ld.in_sample:
-        return 0.0
-    study, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
-    if np.fmax.reduce(study) > np.fmin.reduce(study):  # some files hold one placeholder for all
-        distance = _distance(study, panel, commonest=0.5)
+def drift(maf: Floats, se: Floats, panel_frequency: Floats, chromosomes: tuple[float, float]) -> float:
+    """The mean of (p − q)² / p(1 − p), beyond what samples of so many chromosomes explain. 0 where it is not known."""
+    panel = 0.5 - np.abs(panel_frequency - 0.5)
+    if np.fmax.reduce(maf) > np.fmin.reduce(maf):  # some files hold one placeholder for all
+        distance = _distance(maf, panel, commonest=0.5)
     else:
-        distance = _distance_by_precision(locus.column("se") ** -2, panel)
-    return max(distance - _ORDINARY * (locus.ld.sampling_error + 1 / (locus.n or np.inf)) / 2, 0.0)
+        distance = _distance_by_precision(se**-2, panel)
+    return max(distance - _ORDINARY * (1 / chromosomes[0] + 1 / chromosomes[1]), 0.0)
 
 
 def _distance(study: Floats, panel: Floats, commonest: float) -> float:

@@ -5,7 +5,6 @@ import pytest
 
 from benchmarks.reference.simulated_loci import DISTANT, score_sets, simulate
 from locuslens.core import LD, Locus, finemap
-from locuslens.core.finemap.drift import drift
 from tests.helpers import codes
 
 
@@ -45,14 +44,14 @@ def test_another_populations_panel__is_named_as_the_cause(foreign):
 
 @pytest.mark.parametrize("given", ["frequency", "se"])
 def test_a_matching_panel__is_left_alone(matched, given):
-    assert [drift(study(truth, [given])) for truth in matched] == [0] * len(matched)
+    assert [study(truth, [given]).drift for truth in matched] == [0] * len(matched)
 
 
 def test_columns_that_say_nothing_of_frequency__raise_no_alarm(matched):
     locus = study(matched[0], [])
     uneven = np.random.default_rng(0).uniform(0.01, 0.02, len(locus))
     for columns in ({"maf": 0.5}, {"se": 0.01}, {"se": uneven}):
-        assert drift(replace(locus, variants=locus.variants.assign(**columns))) == 0
+        assert replace(locus, variants=locus.variants.assign(**columns)).drift == 0
 
 
 def test_a_few_mismatched_variants__raise_no_alarm(matched):

@@ -18,6 +18,8 @@ from locuslens.core.io.metadata import Metadata, read_metadata
 from locuslens.core.region import Build, Region, build_named_in
 
 CHOOSE_A_REGION = "Choose a region (--region 22:39500000-39900000)."
+# A panel could place the variants that it has, but the causal one may be among those that it lacks.
+NO_POSITIONS = "it gives no positions, so no region can be cut from it. Add them, or keep the rows of one locus."
 
 
 @dataclass(frozen=True)
@@ -103,8 +105,15 @@ class Source:
             genes.pop("", None)
             if genes and (gene not in genes if gene else len(genes) > 1):
                 raise Refusal(f"it holds {count(len(genes), 'gene')} ({some(list(genes))}). Choose one (--gene).")
-            if len(text := pd.concat(parts)) > most:
+            text = pd.concat(parts)
+            if (len(text) > most or (region and text.empty)) and self._has_no_positions():
+                raise Refusal(NO_POSITIONS)
+            if len(text) > most:
                 raise Refusal(f"a locus holds at most {most:,} variants, and it has more. {CHOOSE_A_REGION}")
             if text.empty:
                 raise Refusal(f"no variants lie in {region}." if region else "there are no rows under the header.")
         return Selection(text, pd.concat(orders), rows, gene or next(iter(genes), None))
+
+    def _has_no_positions(self) -> bool:
+        first = next(filter(len, self.chunks()), None)
+        return first is not None and bool(place(first, self.titles)[1].isna().all())

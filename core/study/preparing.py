@@ -10,7 +10,7 @@ from locuslens.core.io.files import reading, stem
 from locuslens.core.io.indexed import Index, build_index
 from locuslens.core.io.interpret import strength
 from locuslens.core.io.panel import holds_genotypes, main_file
-from locuslens.core.io.source import Source
+from locuslens.core.io.source import NO_POSITIONS, Source
 from locuslens.core.io.tracks import read_tracks
 from locuslens.core.store.dataset import with_companions
 from locuslens.core.store.workspace import slug
@@ -98,7 +98,7 @@ def _with_own_copies(plan: Plan, sources: list[Source], folder: Path) -> Plan:
             Index.open(source.path) if source.table.about else build_index(source, folder / f"table{number}.parquet")
         )
         if not index.spans:
-            raise Refusal(f"{source.path}: it has no positions, so no locus can be cut from it.")
+            raise Refusal(f"{source.path}: {NO_POSITIONS}")
         paths.append(index.path if source.table.about else Path(index.path.name))
         builds[index.build] = source.name
     if len(known := {build: name for build, name in builds.items() if build}) > 1:

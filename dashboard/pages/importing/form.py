@@ -18,7 +18,7 @@ from locuslens.core.io.formats import COLUMNS, recognise
 from locuslens.core.io.indexed import Index
 from locuslens.core.io.panel import holds_genotypes
 from locuslens.core.io.roles import ROLES, is_companion, likely_role
-from locuslens.core.io.source import Source
+from locuslens.core.io.source import NO_POSITIONS, Source
 from locuslens.core.jobs import Job
 from locuslens.core.locus import MAX_VARIANTS, TraitType
 from locuslens.core.places import find_region
@@ -153,7 +153,7 @@ class Form:
             needs_cutting = any(file.is_large or len(file.index.spans) > 1 for file in self.traits)
             return spans[0] if spans and needs_cutting else None
         if not hits:
-            raise Refusal(f"{first.path.name} has no positions to cut a region by, and over {MAX_VARIANTS:,} rows.")
+            raise Refusal(f"{first.path.name} has over {MAX_VARIANTS:,} rows, and {NO_POSITIONS}")
         return Region(hits[0].chromosome, hits[0].position, hits[0].position).widened(1000 * self.flank)
 
     @property

@@ -117,3 +117,9 @@ def test_a_file_past_the_limit_is_refused_before_its_end_is_read(read):
         read(f"SNP Z\n{rows}last oops\n", most=100_000)
     with pytest.raises(Refusal, match="a line has over"):
         read("x" * 2_000_000)
+
+
+@pytest.mark.parametrize("options", [{"region": Region("1", 1, 9)}, {"most": 1}])
+def test_a_file_of_bare_ids__says_why_it_has_no_regions(read, options):
+    with pytest.raises(Refusal, match="gives no positions"):
+        read("SNP A1 A2 Z\nrs1 A G 1\nrs2 A G 2\n", **options)

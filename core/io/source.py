@@ -105,11 +105,11 @@ class Source:
             genes.pop("", None)
             if genes and (gene not in genes if gene else len(genes) > 1):
                 raise Refusal(f"it holds {count(len(genes), 'gene')} ({some(list(genes))}). Choose one (--gene).")
-            text = pd.concat(parts)
-            if (len(text) > most or (region and text.empty)) and self._has_no_positions():
+            if len(text := pd.concat(parts)) > most:
+                rest = f", but {NO_POSITIONS}" if self._has_no_positions() else f". {CHOOSE_A_REGION}"
+                raise Refusal(f"a locus holds at most {most:,} variants, and it has more{rest}")
+            if text.empty and self._has_no_positions():
                 raise Refusal(NO_POSITIONS)
-            if len(text) > most:
-                raise Refusal(f"a locus holds at most {most:,} variants, and it has more. {CHOOSE_A_REGION}")
             if text.empty:
                 raise Refusal(f"no variants lie in {region}." if region else "there are no rows under the header.")
         return Selection(text, pd.concat(orders), rows, gene or next(iter(genes), None))

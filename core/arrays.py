@@ -42,6 +42,13 @@ def largest(values: Floats, count: int) -> Indices:
     return places[np.argsort(-values[places], kind="stable")[:count]]
 
 
+def rounding(values: Floats) -> float:
+    """How far off these may be, if all were rounded to five decimals or fewer. Else 0."""
+    known = values[np.isfinite(values)][:1_000]
+    fitting = (10.0**-digits / 2 for digits in range(1, 6) if (known.round(digits) == known).all())
+    return next(fitting, 0.0) if len(known) and np.ptp(known) else 0.0
+
+
 def fingerprint(*parts: object) -> str:
     """A content hash of numeric arrays and of values whose repr is complete."""
     digest = xxhash.xxh3_128()  # SHA-256 of a panel takes as long as a fit

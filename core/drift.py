@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from locuslens.core.arrays import Floats
+from locuslens.core.arrays import Floats, rounding
 
-_ENOUGH = 20
+_ENOUGH = 30
 # A good panel looks up to this many times further off than sampling implies, and its other allowances cover that.
 _ORDINARY = 5
 # Standard errors show only gaps of one sign, and only the part of each that poor imputation could not hide.
@@ -17,27 +17,28 @@ def drift(maf: Floats, se: Floats, panel_frequency: Floats, chromosomes: tuple[f
     if np.fmax.reduce(maf) > np.fmin.reduce(maf):  # some files hold one placeholder for all
         distance = _distance(maf, panel, commonest=0.5)
     else:
-        distance = _distance_by_precision(se**-2, panel)
+        distance = _distance_by_se(se, panel)
     return max(distance - _ORDINARY * (1 / chromosomes[0] + 1 / chromosomes[1]), 0.0)
 
 
 def _distance(study: Floats, panel: Floats, commonest: float) -> float:
     mean = (study + panel) / 2
-    used = (mean > 0.05) & (mean <= commonest)
+    used = (study > 0) & (mean > 0.05) & (mean <= commonest)
     gaps = (study - panel)[used] ** 2 / (mean * (1 - mean))[used]
     # Capped, since a few mismatched variants do not make another population.
     return float(np.minimum(gaps, np.quantile(gaps, 0.95)).mean()) if len(gaps) >= _ENOUGH else 0.0
 
 
-def _distance_by_precision(precision: Floats, panel: Floats) -> float:
+def _distance_by_se(se: Floats, panel: Floats) -> float:
     """1/se² goes with p(1 − p). Poor imputation and missing cohorts lower it, so it gives a least frequency."""
-    known = np.isfinite(precision) & (panel > 0)
+    known = np.isfinite(se) & (panel > 0)
     if known.sum() < _ENOUGH:
         return 0.0
-    precision, panel = precision[known], panel[known]
+    se, panel = se[known], panel[known]
     low, high = np.quantile(panel, [0.25, 0.75])
-    if np.median(precision[panel >= high]) < 1.2 * np.median(precision[panel <= low]):
+    if np.median(se[panel <= low]) < 1.1 * np.median(se[panel >= high]):
         return 0.0  # effects are per SD of the genotype
-    scale = np.quantile((precision / (panel * (1 - panel)))[panel >= high], 0.9)
-    least = 0.5 - np.sqrt(np.maximum(0.25 - precision / scale, 0))
+    slack = rounding(se)
+    scale = np.quantile(((se - slack) ** -2 / (panel * (1 - panel)))[panel >= high], 0.9)
+    least = 0.5 - np.sqrt(np.maximum(0.25 - (se + slack) ** -2 / scale, 0))
     return _distance(np.maximum(least, panel), panel, commonest=0.3) / _SHOWN

@@ -21,6 +21,8 @@ IMPOSSIBLE = (
 )
 # A matrix of unknown origin is most often from about this many people of the 1000 Genomes Project.
 _USUAL_PANEL_SIZE = 500
+# Missing calls shrink every r. A variant with fewer calls than this is left without LD.
+_LEAST_CALLED = 0.8
 _ROUNDING = 0.01
 _TILE = 256
 # Effects this far below the largest are lost in float32 anyway, and skipping them skips most of the panel.
@@ -53,6 +55,7 @@ class LD(ABC):
         if not np.isfinite(sums).all():
             called = np.isfinite(unit)
             means = unit.sum(axis=1, keepdims=True, where=called) / called.sum(axis=1, keepdims=True).clip(1)
+            called &= called.mean(axis=1, keepdims=True) >= _LEAST_CALLED
             np.copyto(unit, means, where=~called)
             sums = means * len(counts)
         frequency = (

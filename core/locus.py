@@ -42,6 +42,8 @@ SCHEMA: dict[str, Any] = {
 
 _SPAN_MARGIN = 5_000
 _PEAK_REACH = 250_000
+# An effect of this many log odds or trait SDs changes its own standard error, which then misstates the frequency.
+_MOVES_SE = 0.2
 
 
 def variant_table(columns: dict[str, Any], index: pd.Index[int] | None = None) -> pd.DataFrame:
@@ -214,6 +216,8 @@ class Locus:
         if self.ld is None or self.ld.in_sample:
             return 0.0
         maf, se, panel = map(self.column, ("maf", "se", "panel_frequency"))
+        effect = np.abs(self.z) * se / (1 if self.trait.type == "binary" else self.sd)
+        se = np.where(effect < _MOVES_SE, se, np.nan)
         return drift(maf, se, panel, (2 * (self.n or np.inf), 2 / self.ld.sampling_error))
 
     @cached_property

@@ -11,6 +11,7 @@ from locuslens.core.arrays import Floats, Indices, largest, log_sum, normalise
 from locuslens.core.coloc.pair import Call, ColocPriors, Pair
 from locuslens.core.findings import Refusal
 from locuslens.core.finemap.bayes_factor import single_variant
+from locuslens.core.finemap.conditioning import left_over
 from locuslens.core.finemap.fit import Fit
 from locuslens.core.finemap.infer import log_shares
 from locuslens.core.finemap.methods import METHODS
@@ -163,7 +164,7 @@ def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:
     places, joint = np.flatnonzero(usable), normalise(shared[0] + shared[1])
     order = largest(joint, 3)
     best, neighbours = places[order[0]], partial(_neighbour_evidence, pair, places, shared)
-    direction = fits[0].locus.z[rows[0][best]] * fits[1].locus.z[rows[1][best]] * pair.overlap.sign[best]
+    effects = [_own_z(fit, lead)[own[best]] for fit, lead, own in zip(fits, leads, rows, strict=True)]
     return SignalPair(
         method,
         (leads[0], leads[1]),
@@ -171,11 +172,19 @@ def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:
         pair.priors,
         int(usable.sum()),
         (kept[0], kept[1]),
-        int(np.sign(direction)),
+        int(np.sign(effects[0] * effects[1] * pair.overlap.sign[best])),
         cache(lambda: float(np.logaddexp(neighbours(0), neighbours(1)) - np.log(2))),
         tuple((fits[0].locus.ids[rows[0][places[at]]], float(joint[at])) for at in order),
         names,
     )
+
+
+def _own_z(fit: Fit, lead: int) -> Floats:
+    """With the trait's other signals held fixed. A stronger one nearby can reverse the sign of the plain z."""
+    if fit.model.entry.single_signal:
+        return fit.locus.z
+    others = [found.lead for found in fit.credible_sets if lead not in found.variants]
+    return left_over(fit.locus, others) if others else fit.locus.z
 
 
 def _represented(locus: Locus, alpha: Floats, shared: Indices) -> float:

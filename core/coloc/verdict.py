@@ -8,11 +8,12 @@ from itertools import pairwise
 import numpy as np
 from propcache import cached_property
 
+from locuslens.core.arrays import Mask
 from locuslens.core.coloc.hypotheses import CONVINCING, SignalPair, signal_pairs
 from locuslens.core.coloc.jlim import Jlim, jlim
 from locuslens.core.coloc.pair import Call, JlimOptions, Pair
 from locuslens.core.findings import Refusal, count, some
-from locuslens.core.finemap.conditioning import unexplained
+from locuslens.core.finemap.conditioning import left_over
 from locuslens.core.locus import Locus
 from locuslens.core.statistics import GENOME_WIDE, p_text
 
@@ -21,6 +22,8 @@ P12_RANGE = (1e-8, 1e-3)
 _JLIM_DISSENT = -3
 # Only the other trait's leads are looked at, so far less than genome-wide significance will do.
 _LEFT_OVER_Z = 3.5
+# A signal that shows only once a stronger one is subtracted is placed no better than the LD is known.
+_RIVAL = 0.8
 _NARROW = 0.7
 
 
@@ -197,12 +200,23 @@ class Judge:
         locus, rows = self.pair.loci[ours], self.pair.overlap.rows
         if locus.has_signed_ld:
             their_leads = rows[ours][np.isin(rows[1 - ours], [found.leads[1 - ours] for found in self._pairs])]
-            left = unexplained(locus, list({found.leads[ours] for found in self._pairs}), _LEFT_OVER_Z)[their_leads]
-            if names := locus.names(their_leads[left]):
+            suspect = _could_be_causal(locus, list({found.leads[ours] for found in self._pairs}))
+            if names := locus.names(their_leads[suspect[their_leads]]):
                 yield (
-                    f"{locus.trait.label} is still associated at the other trait's lead, {names[0]}, once its own "
-                    "signals are allowed for. That may be a shared signal that was not fitted."
+                    f"{locus.trait.label} may have a signal of its own at the other trait's lead, {names[0]}, "
+                    "which the fit missed or misplaced."
                 )
+
+
+def _could_be_causal(locus: Locus, leads: list[int]) -> Mask:
+    """Variants that these leads leave unexplained, or that rival one of them once the rest are subtracted."""
+    suspect = (np.abs(left_over(locus, leads)) > _LEFT_OVER_Z) & locus.has_ld
+    for lead in leads if len(leads) > 1 else ():
+        own = left_over(locus, [other for other in leads if other != lead])
+        suspect |= (np.abs(own) > _RIVAL * abs(own[lead])) & (np.abs(own - locus.z) > _LEFT_OVER_Z)
+    # A cause that nearly cancels a neighbour's looks just like a badly imputed variant.
+    lagging = [name for finding in locus.findings if finding.code == "too_weak" for name in finding.variants]
+    return suspect | locus.variants["id"].isin(lagging).to_numpy()
 
 
 def _held(locus: Locus) -> list[str]:

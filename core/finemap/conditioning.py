@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Mask
+from locuslens.core.arrays import Floats
 from locuslens.core.checks import checked
 from locuslens.core.cohorts import combine
 from locuslens.core.findings import Finding, Refusal, count, some
@@ -35,11 +35,22 @@ def each_given_the_rest(evidence: Evidence, selected: list[int]) -> list[tuple[F
     return [conditional_z(evidence, [other for other in selected if other != variant]) for variant in selected]
 
 
-def unexplained(locus: Locus, given: list[int], z: float) -> Mask:
-    """Which variants keep a larger |z| than this given these, with the LD taken at its word."""
+def left_over(locus: Locus, given: list[int]) -> Floats:
+    """Each variant's z given these, with the LD taken at its word. A variant without LD keeps its own."""
     assert locus.ld is not None
     exact = Evidence(score_statistics(locus), replace(locus.ld, in_sample=True), 0.0, np.empty(0, int), np.empty(0))
-    return (np.abs(conditional_z(exact, [v for v in given if locus.has_ld[v]])[0]) > z) & locus.has_ld
+    given = [variant for variant in given if locus.has_ld[variant]]
+    return _as_t(conditional_z(exact, given)[0], exact, given, locus.n)
+
+
+def _as_t(score: Floats, evidence: Evidence, given: list[int], n: float | None) -> Floats:
+    """Back to a t statistic, against the variance that the whole model leaves."""
+    if n is None:
+        return score
+    held = np.array(given, dtype=np.int64)
+    explained = evidence.z[held] @ np.linalg.pinv(evidence.ld.r(held, held), rtol=1e-6) @ evidence.z[held]
+    t: Floats = score * np.sqrt((n - 2) / np.maximum(n - 1 - explained - score**2, 0.1 * n))
+    return t
 
 
 def narrowed(locus: Locus, window: Region) -> Locus:
@@ -80,11 +91,7 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
     score, left = conditional_z(evidence_of(usable), given)
     if not left.any():
         raise Refusal(f"Conditioning on {some(ids)} leaves no variant to test.")
-    z = score
-    if locus.n is not None:  # back to a t statistic, against the variance that the whole model leaves
-        held = evidence_of(usable).z[given]
-        explained = held @ np.linalg.pinv(usable.ld.r(np.array(given), np.array(given)), rtol=1e-6) @ held
-        z = score * np.sqrt((locus.n - 2) / np.maximum(locus.n - 1 - explained - score**2, 0.1 * locus.n))
+    z = _as_t(score, evidence_of(usable), given, locus.n)
     se = usable.column("se") / np.sqrt(np.maximum(left, 1e-9))
     lost = len(locus) - int((left > 0).sum()) - len(ids)
     message = (

@@ -64,7 +64,7 @@ def _from_the_fit(fit: Fit, found: CredibleSet) -> Iterator[Reason]:
     for finding in fit.findings:
         if finding.code == "signal_outside":
             yield Reason("shaky", finding.message)
-        if finding.code in ("long_range_ld", "ld_mismatch"):
+        if finding.code in ("long_range_ld", "ld_mismatch", "missing_in_cohorts"):
             yield Reason("fair", finding.message.split(". ")[0].rstrip(".") + ".")
 
 

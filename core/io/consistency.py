@@ -49,6 +49,18 @@ def sample_size_from_t(variants: pd.DataFrame) -> float | None:
     return round(float(freedom[misfit.argmin(), 0])) + 2 if misfit.min() < 0.005 else None
 
 
+def sample_size_from_se(variants: pd.DataFrame) -> int | None:
+    """In a linear regression, 1 / (se² p(1 − p)) goes with t² + n − 2. That shows where an effect is large."""
+    frequency = variants["maf"].fillna(variants["panel_frequency"])
+    precision = (1 / (frequency * (1 - frequency) * variants["se"] ** 2))[frequency.between(0.05, 0.95)].dropna()
+    square = variants["z"][precision.index] ** 2
+    top = square > square.max() / 2
+    if len(precision) < _ENOUGH or top.all():
+        return None
+    rise = precision[top].median() / precision[square <= square.median()].median() - 1
+    return round(square[top].median() / rise) + 2 if rise > 0.5 and square.max() > 30 else None
+
+
 def effective_sample_size(variants: pd.DataFrame) -> int | None:
     """Of a study with as many controls as cases whose log odds ratios would have these standard errors."""
     frequency = variants["maf"].fillna(variants["panel_frequency"])

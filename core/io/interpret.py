@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow
 import pyarrow.compute
 
+from locuslens.core.arrays import Floats, rounding
 from locuslens.core.findings import Refusal
 from locuslens.core.io.cells import chromosome_names, numbers, positions, refuse_any, words
 from locuslens.core.locus import variant_table
@@ -81,6 +82,8 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
     if "other_allele" not in text:
         other = ref.where((ref != effect) & (ref != ""), alt.where(alt != effect, ""))
 
+    for name in ("frequency", "maf"):  # some files write 0 for unknown
+        number[name] = number[name].where(number[name] % 1 > 0)
     with np.errstate(divide="ignore", invalid="ignore"):
         beta = number["beta"].fillna(pd.Series(np.log(number["odds_ratio"])))
         log10p = number["log10p"].fillna(_log10p(number["p"], word("p")))
@@ -90,7 +93,11 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
         se = number["se"].fillna(width / (2 * _INTERVAL_Z)).where(lambda se: se > 0)
         signed_z = (beta / se).fillna(number["z"])
         size = pd.Series(z_from_log10p(log10p.to_numpy()), index=text.index)
-        z = signed_z.fillna(size * np.sign(beta.fillna(1)))
+        finer = number["z"].abs().fillna(size) * np.sign(beta)
+        slack = _slack(number, finer.to_numpy())
+        matters = (finer.abs() * slack / se).max() > 1  # as a change in a log Bayes factor
+        is_finer = matters & ((beta - finer * se).abs() < slack)
+        z = signed_z.mask(is_finer, finer).fillna(size * np.sign(beta.fillna(1)))
         if (underflowed := (number["p"] == 0) & z.isna()).any():
             raise Refusal(
                 f"line {text.index[underflowed][0]} has a p of 0, and nothing else gives the strength of what must be "
@@ -117,6 +124,20 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
         }
     )
     return table.assign(cases=number["cases"], has_odds=number["odds_ratio"].notna(), signed=signed_z.notna())
+
+
+def _slack(number: pd.DataFrame, z: Floats) -> Floats:
+    """How far rounding may have moved beta from z × se. Three decimals are enough to reorder a large study's hits."""
+
+    def of(name: str, *, logged: bool = False) -> Floats:
+        values = number[name].to_numpy()
+        return np.where(np.isnan(values), 0, rounding(values) / (values if logged else 1))
+
+    logged = bool(number["odds_ratio"].notna().any())
+    of_interval = (of("ci_lower", logged=logged) + of("ci_upper", logged=logged)) / (2 * _INTERVAL_Z)
+    of_se = np.where(number["se"].notna(), of("se"), of_interval)
+    slack: Floats = np.where(number["beta"].notna(), of("beta"), of("odds_ratio", logged=True)) + np.abs(z) * of_se
+    return slack
 
 
 def _checked(text: pd.DataFrame, meaning: str, titles: dict[str, str]) -> "pd.Series[float]":

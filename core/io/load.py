@@ -11,7 +11,12 @@ from locuslens.core.arrays import Indices
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.harmonise import Match, match
 from locuslens.core.io.chain import lifted, panel_chain
-from locuslens.core.io.consistency import cut_at_a_p_value, effective_sample_size, sample_size_from_t
+from locuslens.core.io.consistency import (
+    cut_at_a_p_value,
+    effective_sample_size,
+    sample_size_from_se,
+    sample_size_from_t,
+)
 from locuslens.core.io.files import reading
 from locuslens.core.io.genotypes import Unmatched
 from locuslens.core.io.gff import read_genes
@@ -119,10 +124,11 @@ def with_panel(locus: Locus, panel: Panel, statistics: SummaryStatistics | None 
     """As `aligned`, and with a sample size from the panel's frequencies where the file has none."""
     locus = aligned(locus, panel, statistics)
     said_binary = locus.trait.type == "binary" and all(finding.code != "type_assumed" for finding in locus.findings)
-    if locus.n is None and said_binary and (n := effective_sample_size(locus.variants)):
+    estimate = effective_sample_size if said_binary else sample_size_from_se if locus.trait.gene else None
+    if locus.n is None and estimate and (n := estimate(locus.variants)):
+        one = "an effective one" if said_binary else "one"
         message = (
-            f"{locus.trait.name} gives no sample size. Its standard errors imply an effective one of about {n:,}, "
-            "which was used."
+            f"{locus.trait.name} gives no sample size. Its standard errors imply {one} of about {n:,}, which was used."
         )
         estimated = Finding("sample_size_estimated", "note", message)
         locus = replace(locus, variants=locus.variants.assign(n=float(n)), findings=(*locus.findings, estimated))

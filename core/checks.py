@@ -15,11 +15,12 @@ from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.finemap.evidence import evidence_of, score_statistics
 from locuslens.core.ld import IMPOSSIBLE
 from locuslens.core.locus import Cohort, Locus
+from locuslens.core.uneven import evened, shares
 
 _EXAMINED = 300
 _MOST_FLIPS = 30
 _UNDER_SAMPLED = 0.6
-_CLOSE_R2 = 0.8
+_NOTABLE_SHIFT = 0.5
 # Two decimals, or a tenth of the calls missing, leave up to 0.25. Setting weak or distant pairs to 0 leaves 1 or more.
 _GREATEST_DEFICIT = 0.5
 _MOST_LAGGARDS, _LAGGING_SDS, _NEIGHBOURS = 10, 5, 60
@@ -108,23 +109,33 @@ def _check(locus: Locus) -> Locus:
     if locus.ld.deficit(_strongest(locus, locus.has_ld)) > _GREATEST_DEFICIT:
         return replace(locus, ld_problem=IMPOSSIBLE)
     open_to_doubt = np.ones(len(locus), bool) if not locus.trusted else ~np.isin(locus.ids, list(locus.trusted))
-    thin = _under_sampled(locus) & open_to_doubt & locus.has_ld
-    flipped, findings = np.zeros(len(locus), dtype=bool), []
+    share = np.where(open_to_doubt, shares(locus), 1)
+    flipped = np.zeros(len(locus), dtype=bool)
     if locus.trait.signed:
         if problem := _sign_problem(locus):
             return replace(locus, ld_problem=problem)
-        flipped = _flipped(locus, locus.has_ld & ~thin, open_to_doubt)
-    findings += _flip_findings(locus, flipped)
-    if not thin.any():
-        return _set_aside(locus, flipped, findings)
+        flipped = _flipped(locus, locus.has_ld & ~_thin(share), open_to_doubt)
+    return _evened_out(_set_aside(locus, flipped, _flip_findings(locus, flipped)), share)
 
-    z = _credited(locus, thin, locus.has_ld & ~thin & ~flipped)
-    names, raised = locus.names(thin), locus.names(z != locus.z)
-    message = f"{count(len(names), 'variant')} ({some(names)}) had far fewer samples than the rest, and were set aside."
-    if raised:
-        message += f" A close proxy's evidence keeps {some(raised)} a candidate."
-    findings.append(Finding("under_sampled", "warning" if raised else "note", message, names))
-    return _set_aside(locus, flipped | thin, findings, variants=locus.variants.assign(z=z))
+
+def _evened_out(locus: Locus, share: Floats) -> Locus:
+    assert locus.ld is not None
+    even, findings, changes = evened(locus, share), [], dict[str, Any]()
+    if even.ld_error:
+        ld = replace(locus.ld, added_error=even.ld_error)
+        changes = {"variants": locus.variants.assign(z=even.z), "ld": ld, "is_evened": True}
+    if names := locus.names(np.abs(even.z - locus.z) > _NOTABLE_SHIFT):
+        message = (
+            f"{count(len(names), 'strong variant')} ({some(names)}) had fewer samples than their proxies, or were "
+            "imputed worse. The fit takes their z from those proxies as well."
+        )
+        changes["findings"] = (*locus.findings, Finding("under_sampled", "note", message, names))
+    if names := locus.names(thin := _thin(even.share) & locus.has_ld):
+        message = (
+            f"{count(len(names), 'variant')} ({some(names)}) had far fewer samples than the rest, and were set aside."
+        )
+        findings.append(Finding("too_few_samples", "note", message, names))
+    return _set_aside(replace(locus, **changes) if changes else locus, thin, findings)
 
 
 def _flip_findings(locus: Locus, flipped: Mask) -> list[Finding]:
@@ -144,25 +155,9 @@ def _set_aside(locus: Locus, doubtful: Mask, findings: list[Finding], **changes:
     return replace(locus, **changes) if changes else locus
 
 
-def _under_sampled(locus: Locus) -> Mask:
-    sizes = locus.column("n")
-    return np.zeros(len(locus), dtype=bool) if locus.n is None else sizes < _UNDER_SAMPLED * np.nanquantile(sizes, 0.75)
-
-
-def _credited(locus: Locus, thin: Mask, sound: Mask) -> Floats:
-    """A small sample understates a z. Where that z fits a close proxy's, the two are taken to be equally strong."""
-    assert locus.ld is not None
-    assert locus.n is not None
-    size, z = np.abs(locus.z), locus.z.copy()
-    strong = _strongest(locus, sound & (size > 4))
-    rows = np.flatnonzero(thin)
-    if not len(strong):
-        return z
-    share = (locus.column("n")[rows] / np.nanquantile(locus.column("n"), 0.75))[:, None]
-    r = locus.ld.r(rows, strong)
-    fits = (r**2 >= _CLOSE_R2) & (size[rows, None] > np.sqrt(share) * size[strong] - 2.5 * np.sqrt(1 - share * r**2))
-    z[rows] = np.copysign(np.maximum(size[rows], (fits * size[strong]).max(axis=1)), z[rows])
-    return z
+def _thin(share: Floats) -> Mask:
+    thin: Mask = share < _UNDER_SAMPLED * (np.quantile(share, 0.75) if share.min() < _UNDER_SAMPLED else 1)
+    return thin
 
 
 def _sign_problem(locus: Locus) -> str | None:

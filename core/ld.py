@@ -43,6 +43,8 @@ class LD(ABC):
     panel_size: int | None
     frequency: Floats | None = None
     """Of the counted allele, where the LD was made from counts of 0 to 2."""
+    added_error: float = 0.0
+    """The variance that a study's uneven samples add to a panel's r."""
 
     @staticmethod
     def from_genotypes(genotypes: ArrayLike, *, in_sample: bool = False) -> LD:
@@ -166,12 +168,14 @@ class LD(ABC):
 
     @property
     def sampling_error(self) -> float:
-        """The variance of this LD's r about the study's, from the panel's size alone."""
-        return 0.0 if self.in_sample else 1 / (self.panel_size or _USUAL_PANEL_SIZE)
+        """The variance of this LD's r about the study's, if both are of one population."""
+        return 0.0 if self.in_sample else 1 / (self.panel_size or _USUAL_PANEL_SIZE) + self.added_error
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(type(self).__name__, self.values, self.known, self.in_sample, self.panel_size)
+        return fingerprint(
+            type(self).__name__, self.values, self.known, self.in_sample, self.panel_size, self.added_error
+        )
 
     def __str__(self) -> str:
         if self.in_sample:

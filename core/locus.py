@@ -109,6 +109,8 @@ class Locus:
     """Why no method can use these statistics."""
     ld_problem: str | None = None
     """Why the LD is good for colouring a plot, but not for fitting."""
+    is_evened: bool = False
+    """Whether z already allows for differences in sample size, which n and se would else be taken to show."""
     phenotype: Floats | None = None
     """The trait in each person of the LD's genotypes, centred and of unit length. JLIM permutes it."""
     own_genes: tuple[Gene, ...] | None = None

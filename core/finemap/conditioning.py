@@ -101,6 +101,7 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
         usable,
         variants=usable.variants.assign(z=z, se=se, beta=z * se, log10p=log10p_from_z(z)),
         trait=replace(locus.trait, sd=locus.sd),
+        is_evened=True,
         phenotype=None,
         ld=usable.ld.given(np.array(given)),
         findings=(*locus.findings, Finding("conditioned", "note", message, tuple(ids))),

@@ -22,7 +22,8 @@ _LOSSES = {
     "ambiguous_alleles": "LD not used: strand unclear",
     "allele_flip": "Set aside: sign contradicts LD",
     "too_weak": "Set aside: far weaker than LD implies",
-    "under_sampled": "Set aside: far fewer samples",
+    "under_sampled": "Fewer samples: z filled in from proxies",
+    "too_few_samples": "Set aside: far fewer samples",
     "without_ld": "Likely causal, but without LD",
     "beyond_panel": "Significant, but beyond the panel",
 }

@@ -13,6 +13,7 @@ import numpy as np
 from locuslens.core.arrays import Floats, Indices, Mask, largest
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.finemap.evidence import evidence_of, score_statistics
+from locuslens.core.finemap.guests import excess
 from locuslens.core.ld import IMPOSSIBLE
 from locuslens.core.locus import Cohort, Locus
 from locuslens.core.uneven import evened, shares
@@ -21,6 +22,7 @@ _EXAMINED = 300
 _MOST_FLIPS = 30
 _UNDER_SAMPLED = 0.6
 _NOTABLE_SHIFT = 0.5
+_ERROR_PER_EXCESS = 0.02
 # Two decimals, or a tenth of the calls missing, leave up to 0.25. Setting weak or distant pairs to 0 leaves 1 or more.
 _GREATEST_DEFICIT = 0.5
 _MOST_LAGGARDS, _LAGGING_SDS, _NEIGHBOURS = 10, 5, 60
@@ -68,7 +70,7 @@ def checked(locus: Locus) -> Locus:
     if locus not in _checked:
         result = _check(locus)
         if result.has_signed_ld and not result.cohorts:
-            result = _without_laggards(result)
+            result = _allowing_for_guests(_without_laggards(result))
         _checked[result] = None
         _checked[locus] = None if result is locus else result
     return _checked[locus] or locus
@@ -199,6 +201,14 @@ def _without_laggards(locus: Locus) -> Locus:
         message = f"The association of {some(names)} is far weaker than LD implies, as when a variant is badly imputed."
         findings.append(Finding("too_weak", "warning", message, names, _SET_ASIDE))
     return replace(sound, findings=(*locus.findings, *findings))
+
+
+def _allowing_for_guests(locus: Locus) -> Locus:
+    """What a variant without LD explains beyond its best tag would be pieced together from further, false signals."""
+    assert locus.ld is not None
+    if locus.ld.in_sample or (error := _ERROR_PER_EXCESS * excess(locus)) <= locus.ld.added_error:
+        return locus
+    return replace(locus, ld=replace(locus.ld, added_error=error))
 
 
 def _signal_leads(locus: Locus) -> list[int]:

@@ -44,7 +44,7 @@ class LD(ABC):
     frequency: Floats | None = None
     """Of the counted allele, where the LD was made from counts of 0 to 2."""
     added_error: float = 0.0
-    """The variance that a study's uneven samples add to a panel's r."""
+    """The variance that uneven samples, or a strong variant without LD, add to a panel's r."""
 
     @staticmethod
     def from_genotypes(genotypes: ArrayLike, *, in_sample: bool = False) -> LD:

@@ -60,6 +60,15 @@ def admit(posterior: Posterior, locus: Locus, log_prior: Floats, *, room: bool) 
     return replace(posterior, pip=pip.clip(0, 1), alpha=alpha, log_bf=log_bf)
 
 
+def excess(locus: Locus) -> float:
+    """By what share a variant without LD outdoes the panel's best in z², if it could be that one's cause."""
+    if locus.has_ld[locus.lead]:
+        return 0.0
+    tag = int(np.abs(locus.z * locus.has_ld).argmax())
+    rivals = locus.z[locus.covered & ~_cannot_explain(locus, tag)]
+    return float((rivals**2).max() / locus.z[tag] ** 2 - 1) if abs(locus.z[tag]) > GENOME_WIDE_Z else 0.0
+
+
 def _cannot_explain(locus: Locus, tag: int) -> Mask:
     """Variants stronger than `tag`, but too far from it, or too unlike it in frequency, to be the cause of its z."""
     size, maf = np.abs(locus.z), locus.column("maf")

@@ -72,6 +72,13 @@ def test_an_under_sampled_causal_variant_stays_a_candidate(method):
     assert named(fit, "under_sampled") == ("s100",)
 
 
+def test_a_strong_variant_without_ld__leaves_no_false_signal_behind():
+    cause = R[[89, 109]].sum(axis=0) / np.sqrt(2 + 2 * R[89, 109])  # as if it lay on both of two haplotypes
+    r = R.copy()
+    r[99] = r[:, 99] = np.nan
+    assert sets_of(finemap(base(np.where(ROWS == 99, 18, 12 * cause), r))) == [{"s100"}]
+
+
 def test_a_table_sorted_by_p_does_not_follow_a_bare_matrix(tmp_path):
     by_p = base_table().sort_values("p_value")
     np.save(tmp_path / "genomic.npy", R)
@@ -169,3 +176,29 @@ def test_a_search_ends_on_an_impossible_matrix_that_the_checks_did_not_see():
     r[98, 102] = r[102, 98] = 0
     with pytest.raises(Refusal, match="cannot all be true"):
         infer(base(r=r), Model("dap", 10))
+
+
+def test_a_small_eqtl_study__gives_its_size_by_its_standard_errors(tmp_path):
+    genotypes = simulate(1, 200).panel_genotypes[:120].astype(float)
+    spread, rng = genotypes.std(axis=0), np.random.default_rng(0)
+    expression = 3 * genotypes[:, spread.argmax()] + rng.standard_normal(120)
+    varied = genotypes[:, spread > 0]
+    fits = [stats.linregress(column, expression) for column in varied.T]
+    table = (
+        base_table()[: len(fits)]
+        .drop(columns=["n", "p_value"])
+        .assign(
+            beta=[fit.slope for fit in fits],
+            standard_error=[fit.stderr for fit in fits],
+            eaf=varied.mean(axis=0) / 2,
+            gene="G",
+        )
+    )
+    np.save(tmp_path / "r.npy", np.corrcoef(varied.T))
+    assert load_locus(write(table, tmp_path / "q.tsv"), ld=tmp_path / "r.npy").n == pytest.approx(120, rel=0.25)
+
+
+def test_a_variant_with_many_missing_calls__has_no_ld():
+    genotypes = simulate(1, 200).panel_genotypes.astype(float)
+    genotypes[:250, 3] = genotypes[:25, 4] = np.nan
+    assert np.flatnonzero(~LD.from_genotypes(genotypes).known).tolist() == [3]

@@ -132,3 +132,21 @@ def test_a_window_that_cuts_a_signal_off_gives_no_verdict():
 def test_no_direction_is_claimed_without_alleles_or_ld():
     bare = Locus.from_arrays(z=peak(100), se=0.02)
     assert colocalize(bare, bare).verdict.deciding.direction == 0
+
+
+def masked(at):
+    """A signal that raises the trait, beside a stronger one that makes its variant seem to lower it."""
+    return base(peak(at, 12) - peak(115, 35), name="other", in_sample=True)
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+def test_the_direction_is_that_of_the_shared_signal_alone(swapped):
+    loci = base(), masked(100)
+    assert loci[1].z[99] < -4
+    verdict = colocalize(*loci[:: -1 if swapped else 1]).verdict
+    assert (verdict.call, verdict.deciding.direction) == ("shared", 1)
+
+
+def test_a_masked_signal_close_by__is_not_called_distinct():
+    assert colocalize(base(peak(100, 14)), masked(97)).verdict.call == "cannot_tell"
+    assert colocalize(base(peak(100, 14)), masked(88)).verdict.call == "distinct"

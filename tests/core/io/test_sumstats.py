@@ -1,5 +1,6 @@
 import gzip
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -123,3 +124,20 @@ def test_a_file_past_the_limit_is_refused_before_its_end_is_read(read):
 def test_a_file_of_bare_ids__says_why_it_has_no_regions(read, options):
     with pytest.raises(Refusal, match="gives no positions"):
         read("SNP A1 A2 Z\nrs1 A G 1\nrs2 A G 2\n", **options)
+
+
+@pytest.mark.parametrize("as_odds", [False, True])
+def test_rounded_effects__give_way_to_the_p_value(read, as_odds):
+    exact = base_table()
+    z, se = exact["beta"] / exact["standard_error"], 0.003 + exact.index.to_series() / 50_000
+    columns = {"beta": z * se, "se": se}
+    if as_odds:
+        columns = {name: np.exp((z + side) * se) for name, side in (("OR", 0), ("L95", -1.96), ("U95", 1.96))}
+    table = exact.drop(columns=["beta", "standard_error"]).assign(**{k: v.round(3) for k, v in columns.items()})
+    strong = z.abs() > 1
+    assert read(table.to_csv(index=False)).variants["z"][strong].tolist() == pytest.approx(z[strong].tolist())
+
+
+def test_a_frequency_of_0__is_unknown(read):
+    variants = read("SNP A1 A2 Z EAF\nrs1 A G 1 0\nrs2 A G 2 0.3\n").variants
+    assert variants["maf"].isna().tolist() == [True, False]

@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from locuslens.core.arrays import Floats
+from locuslens.core.arrays import Floats, largest
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.harmonise import match
 from locuslens.core.ld import LD
 from locuslens.core.locus import Cohort, Locus
 from locuslens.core.statistics import log10p_from_z
+
+_STRONG_Z = 4
+_MOST_STAND_INS, _STAND_IN_R2 = 300, 0.5
 
 
 def combine(loci: Sequence[Locus], name: str | None = None) -> Locus:
@@ -31,6 +34,7 @@ def combine(loci: Sequence[Locus], name: str | None = None) -> Locus:
         variants = pd.concat([variants, locus.variants[~found & ~locus.variants["id"].isin(variants["id"])]])
     variants = variants.reset_index(drop=True)
     cohorts = tuple(_aligned(locus, variants) for locus in loci)
+    cohorts = tuple(_with_stand_ins(cohort, cohorts) for cohort in cohorts)
 
     weights = np.array([cohort.present / cohort.locus.se for cohort in cohorts])
     se = 1 / np.linalg.norm(weights, axis=0)
@@ -61,16 +65,36 @@ def _aligned(locus: Locus, variants: pd.DataFrame) -> Cohort:
     return Cohort(replace(locus, variants=table, ld=ld, findings=()), present)
 
 
+def _with_stand_ins(cohort: Cohort, cohorts: Sequence[Cohort]) -> Cohort:
+    """A strong variant that this cohort lacks takes the row of a close proxy here, or it would lose to that proxy."""
+    locus = cohort.locus
+    if locus.ld is None or cohort.present.all():
+        return cohort
+    rows, signs = np.arange(len(locus)), np.ones(len(locus))
+    for other in (one.locus for one in cohorts):
+        size = np.abs(other.z) * (other.has_ld & ~cohort.present)
+        if other.ld is not None and (strong := int((size > _STRONG_Z).sum())):
+            lacking = largest(size, min(strong, _MOST_STAND_INS))
+            r = other.ld.r_or_zero(lacking) * locus.has_ld
+            best = np.abs(r).argmax(axis=1)
+            r = r[np.arange(len(best)), best]
+            close = r**2 >= _STAND_IN_R2
+            rows[lacking[close]], signs[lacking[close]] = best[close], np.sign(r[close])
+    borrowed = {name: locus.column(name)[rows] for name in ("se", "n", "maf")}
+    variants = locus.variants.assign(z=locus.z[rows] * signs, **borrowed)
+    return Cohort(replace(locus, variants=variants, ld=locus.ld.take(rows, signs)), cohort.present)
+
+
 def _gaps(locus: Locus) -> tuple[Finding, ...]:
     """A variant that one cohort did not test loses that cohort's evidence, and may lose to a mere tag."""
     size = np.abs(locus.z)
     partial = ~np.all([cohort.present for cohort in locus.cohorts], axis=0)
     strongest = np.any([np.abs(c.locus.z) > 0.95 * np.abs(c.locus.z).max() for c in locus.cohorts], axis=0)
-    if not (names := locus.names(partial & strongest & (size > 4))):
+    if not (names := locus.names(partial & strongest & (size > _STRONG_Z))):
         return ()
     message = (
         f"{count(len(names), 'strong variant')} ({some(names)}) are missing from some cohorts. If they were not "
-        "tested there, rather than absent, the joint fit underrates them."
+        "tested there, rather than absent, the joint fit may underrate them."
     )
     return (Finding("missing_in_cohorts", "warning", message, names),)
 

@@ -89,7 +89,14 @@ class Trait:
 class Cohort:
     locus: Locus
     present: Mask
-    """False where this cohort has no statistic; the row then holds z = 0 and no LD."""
+    """False where this cohort has no statistic; the row then holds a close proxy's, or z = 0 and no LD."""
+
+    @cached_property
+    def alone(self) -> Locus:
+        """With nothing borrowed from proxies."""
+        locus, present = self.locus, self.present.astype(np.float64)
+        variants = locus.variants.assign(z=locus.z * present)
+        return replace(locus, variants=variants, ld=locus.ld and locus.ld.scaled(present))
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ def populations_tab(scene: Scene, screen: Screen) -> Content:
             plain_plot(scene, screen), [cards.card("One cohort", html.P("There are no populations to compare."))]
         )
     frame = framed(scene, scene.fit.region, screen)
-    fits = {cohort.locus.trait.label: scene.finemap(cohort.locus) for cohort in locus.cohorts}
+    fits = {cohort.locus.trait.label: scene.finemap(cohort.alone) for cohort in locus.cohorts}
     fits["Joint fit" if scene.method in ("susie", "ems") else "Meta-analysis"] = scene.fit
     panels = []
     for name, fit in fits.items():

@@ -39,6 +39,13 @@ def test_cohorts_are_aligned_on_one_allele_and_may_lack_variants():
     assert "missing_in_cohorts" in codes(finemap(locus))
 
 
+def test_a_causal_variant_that_one_cohort_did_not_test__stays_in_the_set():
+    locus = combine([base(peak(100, 12)), base(peak(100, 12), name="b").take(ROWS != 99)])
+    assert [locus.ids[found.lead] for found in finemap(locus).credible_sets] == ["s100"]
+    alone = locus.cohorts[1].alone
+    assert (alone.z[99], alone.has_ld[99]) == (0, False)
+
+
 def test_pooled_ld_is_that_of_the_combined_statistics():
     genotypes = np.random.default_rng(0).integers(0, 3, (2, 50, 4))
     matrices = [np.corrcoef(g, rowvar=False) for g in genotypes]

@@ -45,7 +45,7 @@ def largest(values: Floats, count: int) -> Indices:
 def rounding(values: Floats) -> float:
     """How far off these may be, if all were rounded to five decimals or fewer. Else 0."""
     known = values[np.isfinite(values)][:1_000]
-    fitting = (10.0**-digits / 2 for digits in range(1, 6) if (known.round(digits) == known).all())
+    fitting = (10.0**-digits / 2 for digits in range(1, 6) if np.abs(known.round(digits) - known).max() < 1e-12)
     return next(fitting, 0.0) if len(known) and np.ptp(known) else 0.0
 
 

@@ -11,18 +11,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from locuslens.core.arrays import Floats, Indices, Mask, largest
+from locuslens.core.cohorts import pooled
 from locuslens.core.findings import Finding, Refusal, count, some
 from locuslens.core.finemap.evidence import evidence_of, score_statistics
 from locuslens.core.finemap.guests import excess
 from locuslens.core.ld import IMPOSSIBLE
 from locuslens.core.locus import Cohort, Locus
-from locuslens.core.uneven import evened, shares
+from locuslens.core.uneven import evened, shares, shares_by_n
 
 _EXAMINED = 300
 _MOST_FLIPS = 30
 _UNDER_SAMPLED = 0.6
 _NOTABLE_SHIFT = 0.5
-_ERROR_PER_EXCESS = 0.02
+_ERROR_PER_EXCESS, _NOTABLE_ERROR = 0.02, 0.004
 # Two decimals, or a tenth of the calls missing, leave up to 0.25. Setting weak or distant pairs to 0 leaves 1 or more.
 _GREATEST_DEFICIT = 0.5
 _MOST_LAGGARDS, _LAGGING_SDS, _NEIGHBOURS = 10, 5, 60
@@ -105,7 +106,8 @@ def _check(locus: Locus) -> Locus:
         )
         findings = [finding for cohort in cohorts for finding in cohort.locus.findings]
         problem = next((cohort.locus.ld_problem for cohort in cohorts if cohort.locus.ld_problem), None)
-        return _set_aside(locus, doubtful, findings, cohorts=cohorts, ld_problem=problem)
+        variants = locus.variants.assign(z=pooled(cohorts)[0])
+        return _set_aside(locus, doubtful, findings, variants=variants, cohorts=cohorts, ld_problem=problem)
     if locus.ld is None or not locus.has_ld.any() or locus.ld_problem:
         return locus
     if locus.ld.deficit(_strongest(locus, locus.has_ld)) > _GREATEST_DEFICIT:
@@ -123,7 +125,7 @@ def _check(locus: Locus) -> Locus:
 def _evened_out(locus: Locus, share: Floats) -> Locus:
     assert locus.ld is not None
     even, findings, changes = evened(locus, share), [], dict[str, Any]()
-    if even.ld_error:
+    if even.z is not locus.z:
         ld = replace(locus.ld, added_error=even.ld_error)
         changes = {"variants": locus.variants.assign(z=even.z), "ld": ld, "is_evened": True}
     if names := locus.names(np.abs(even.z - locus.z) > _NOTABLE_SHIFT):
@@ -131,13 +133,13 @@ def _evened_out(locus: Locus, share: Floats) -> Locus:
             f"{count(len(names), 'strong variant')} ({some(names)}) had fewer samples than their proxies, or were "
             "imputed worse. The fit takes their z from those proxies as well."
         )
-        changes["findings"] = (*locus.findings, Finding("under_sampled", "note", message, names))
-    if names := locus.names(thin := _thin(even.share) & locus.has_ld):
+        findings.append(Finding("under_sampled", "note", message, names))
+    if names := locus.names(thin := _thin(even.share) & _thin(shares_by_n(locus)) & locus.has_ld):
         message = (
             f"{count(len(names), 'variant')} ({some(names)}) had far fewer samples than the rest, and were set aside."
         )
         findings.append(Finding("too_few_samples", "note", message, names))
-    return _set_aside(replace(locus, **changes) if changes else locus, thin, findings)
+    return _set_aside(locus, thin, findings, **changes)
 
 
 def _flip_findings(locus: Locus, flipped: Mask) -> list[Finding]:
@@ -150,10 +152,9 @@ def _flip_findings(locus: Locus, flipped: Mask) -> list[Finding]:
 def _set_aside(locus: Locus, doubtful: Mask, findings: list[Finding], **changes: Any) -> Locus:
     if doubtful.any():
         assert locus.ld is not None
-        changes |= {
-            "ld": locus.ld.scaled(1.0 - doubtful),
-            "findings": (*locus.findings, *findings),
-        }
+        changes["ld"] = changes.get("ld", locus.ld).scaled(1.0 - doubtful)
+    if findings:
+        changes["findings"] = (*locus.findings, *findings)
     return replace(locus, **changes) if changes else locus
 
 
@@ -206,9 +207,17 @@ def _without_laggards(locus: Locus) -> Locus:
 def _allowing_for_guests(locus: Locus) -> Locus:
     """What a variant without LD explains beyond its best tag would be pieced together from further, false signals."""
     assert locus.ld is not None
-    if locus.ld.in_sample or (error := _ERROR_PER_EXCESS * excess(locus)) <= locus.ld.added_error:
+    error = _ERROR_PER_EXCESS * min(excess(locus), 1)
+    if locus.ld.in_sample or error <= locus.ld.added_error:
         return locus
-    return replace(locus, ld=replace(locus.ld, added_error=error))
+    message = (
+        f"{locus.ids[locus.lead]} has no LD, and is stronger than any variant that has. Other signals could be its "
+        "shadows, so the fit is wary of them, and may miss true ones."
+    )
+    said = [Finding("lead_without_ld", "warning", message, remedy="Use a panel that has it.")] * (
+        error > _NOTABLE_ERROR
+    )
+    return replace(locus, ld=replace(locus.ld, added_error=error), findings=(*locus.findings, *said))
 
 
 def _signal_leads(locus: Locus) -> list[int]:

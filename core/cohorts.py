@@ -36,21 +36,26 @@ def combine(loci: Sequence[Locus], name: str | None = None) -> Locus:
     cohorts = tuple(_aligned(locus, variants) for locus in loci)
     cohorts = tuple(_with_stand_ins(cohort, cohorts) for cohort in cohorts)
 
-    weights = np.array([cohort.present / cohort.locus.se for cohort in cohorts])
-    se = 1 / np.linalg.norm(weights, axis=0)
-    z = (weights * se * [cohort.locus.z for cohort in cohorts]).sum(axis=0)
+    z, se, weights = pooled(cohorts)
     sizes = np.array([np.where(cohort.present, cohort.locus.column("n"), 0) for cohort in cohorts])
     unknown = dict.fromkeys(("frequency", "maf", "panel_frequency"), np.nan)
     parts = [cohort.locus.ld for cohort in cohorts if cohort.locus.ld is not None]
     combined = Locus(
         variants.assign(z=z, se=se, beta=z * se, log10p=log10p_from_z(z), n=sizes.sum(axis=0), **unknown),
         replace(loci[0].trait, name=name or some([locus.trait.name for locus in loci], 4), sd=loci[0].sd),
-        LD.pooled(parts, weights * se) if parts else None,
+        LD.pooled(parts, weights) if parts else None,
         tuple(finding for locus in loci for finding in locus.findings),
         loci[0].build,
         cohorts,
     )
     return replace(combined, findings=combined.findings + _gaps(combined))
+
+
+def pooled(cohorts: Sequence[Cohort]) -> tuple[Floats, Floats, Floats]:
+    """The fixed-effect z and se, and each cohort's weight in that z."""
+    precision = np.array([cohort.present / cohort.locus.se for cohort in cohorts])
+    se = 1 / np.linalg.norm(precision, axis=0)
+    return (precision * se * [cohort.locus.z for cohort in cohorts]).sum(axis=0), se, precision * se
 
 
 def _aligned(locus: Locus, variants: pd.DataFrame) -> Cohort:

@@ -21,6 +21,15 @@ def drift(maf: Floats, se: Floats, panel_frequency: Floats, chromosomes: tuple[f
     return max(distance - _ORDINARY * (1 / chromosomes[0] + 1 / chromosomes[1]), 0.0)
 
 
+def goes_with_frequency(se: Floats, maf: Floats) -> bool:
+    """Whether rarer variants have larger standard errors. They do not if effects are per SD of the genotype."""
+    if (known := np.isfinite(se) & (maf > 0)).sum() < _ENOUGH:
+        return False
+    se, maf = se[known], maf[known]
+    low, high = np.quantile(maf, [0.25, 0.75])
+    return bool(np.median(se[maf <= low]) > 1.1 * np.median(se[maf >= high]))
+
+
 def _distance(study: Floats, panel: Floats, commonest: float) -> float:
     mean = (study + panel) / 2
     used = (study > 0) & (mean > 0.05) & (mean <= commonest)
@@ -31,14 +40,11 @@ def _distance(study: Floats, panel: Floats, commonest: float) -> float:
 
 def _distance_by_se(se: Floats, panel: Floats) -> float:
     """1/se² goes with p(1 − p). Poor imputation and missing cohorts lower it, so it gives a least frequency."""
-    known = np.isfinite(se) & (panel > 0)
-    if known.sum() < _ENOUGH:
+    if not goes_with_frequency(se, panel):
         return 0.0
+    known = np.isfinite(se) & (panel > 0)
     se, panel = se[known], panel[known]
-    low, high = np.quantile(panel, [0.25, 0.75])
-    if np.median(se[panel <= low]) < 1.1 * np.median(se[panel >= high]):
-        return 0.0  # effects are per SD of the genotype
-    slack = rounding(se)
+    slack, high = rounding(se), np.quantile(panel, 0.75)
     scale = np.quantile(((se - slack) ** -2 / (panel * (1 - panel)))[panel >= high], 0.9)
     least = 0.5 - np.sqrt(np.maximum(0.25 - (se + slack) ** -2 / scale, 0))
     return _distance(np.maximum(least, panel), panel, commonest=0.3) / _SHOWN

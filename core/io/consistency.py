@@ -57,8 +57,12 @@ def sample_size_from_se(variants: pd.DataFrame) -> int | None:
     top = square > square.max() / 2
     if len(precision) < _ENOUGH or top.all():
         return None
-    rise = precision[top].median() / precision[square <= square.median()].median() - 1
-    return round(square[top].median() / rise) + 2 if rise > 0.5 and square.max() > 30 else None
+    usual = precision[square <= square.median()].median()
+    if (rise := precision[top].median() / usual - 1) < 0.5 or square.max() < 30:
+        return None
+    # Uneven samples make such a rise too, so it must agree with the size that a trait SD of about 1 implies.
+    n = round(square[top].median() / rise) + 2
+    return n if 1 / 3 < 2 * n / usual < 3 else None
 
 
 def effective_sample_size(variants: pd.DataFrame) -> int | None:

@@ -183,7 +183,7 @@ def test_a_small_eqtl_study__gives_its_size_by_its_standard_errors(tmp_path):
     spread, rng = genotypes.std(axis=0), np.random.default_rng(0)
     expression = 3 * genotypes[:, spread.argmax()] + rng.standard_normal(120)
     varied = genotypes[:, spread > 0]
-    fits = [stats.linregress(column, expression) for column in varied.T]
+    fits = [stats.linregress(column, stats.zscore(expression)) for column in varied.T]
     table = (
         base_table()[: len(fits)]
         .drop(columns=["n", "p_value"])

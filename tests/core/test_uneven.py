@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.reference.simulated_loci import simulate
 from benchmarks.uneven import IMPUTED, locus, scores, study
-from locuslens.core import condition, finemap
+from locuslens.core import combine, condition, finemap
 from locuslens.core.checks import checked
 from tests.helpers import ROWS, base, codes, peak, sets_of
 
@@ -62,3 +62,29 @@ def test_what_conditioning_adds_to_the_se__is_not_taken_for_fewer_people(truths)
     whole = locus(truths[0], study(truths[0], "Even", 0), ["se", "frequency"])
     rest = condition(whole, [whole.ids[whole.lead]])
     assert np.array_equal(checked(rest).z, rest.z)
+
+
+def test_a_file_without_signs__keeps_an_under_sampled_cause():
+    share = np.where(ROWS == 99, 0.5, 1)
+    signed = base(peak(100, 15) * np.sqrt(share), n=20_000 * share)
+    assert "s100" in sets_of(finemap(replace(signed, trait=replace(signed.trait, signed=False)), "abf"))[0]
+
+
+@pytest.mark.parametrize("method", ["susie", "abf"])
+def test_a_cohorts_under_sampled_cause__is_kept_and_named(method):
+    share = np.where(ROWS == 99, 0.4, 1)
+    fit = finemap(combine([base(peak(100, 12) * np.sqrt(share), n=20_000 * share, name=name) for name in "ab"]), method)
+    assert "s100" in sets_of(fit)[0]
+    assert "under_sampled" in codes(fit)
+
+
+def test_columns_that_only_look_uneven__change_no_z(truths):
+    even = locus(truths[1], study(truths[1], "Even", 0), ["se", "frequency"])
+    odds = np.exp(even.column("beta")).round(2)
+    for columns in (
+        {"se": 0.005},  # per SD of the genotype
+        {"maf": 0.5},
+        {"n": np.where(np.arange(len(even)) % 3, 450_000, 300_000)},  # a cohort of controls
+        {"beta": np.log(odds), "se": np.where(odds != 1, np.log(odds) / even.z, np.nan)},
+    ):
+        assert checked(replace(even, variants=even.variants.assign(**columns))).z == pytest.approx(even.z, abs=0.3)

@@ -154,7 +154,7 @@ def _set_aside(locus: Locus, doubtful: Mask, findings: list[Finding], **changes:
         assert locus.ld is not None
         changes["ld"] = changes.get("ld", locus.ld).scaled(1.0 - doubtful)
     if findings:
-        changes["findings"] = (*locus.findings, *findings)
+        changes["findings"] = tuple(dict.fromkeys((*locus.findings, *findings)))
     return replace(locus, **changes) if changes else locus
 
 

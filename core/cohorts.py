@@ -18,8 +18,11 @@ _STRONG_Z = 4
 _MOST_STAND_INS, _STAND_IN_R2 = 300, 0.5
 
 
-def combine(loci: Sequence[Locus], name: str | None = None) -> Locus:
-    """A fixed-effect meta-analysis that keeps its cohorts, so that SuSiE can fit them jointly, each with its own LD."""
+def combine(loci: Sequence[Locus], name: str | None = None, *, complete: bool = False) -> Locus:
+    """A fixed-effect meta-analysis that keeps its cohorts, so that SuSiE can fit them jointly, each with its own LD.
+
+    `complete` vouches that a variant is missing from a cohort only where it does not vary.
+    """
     if len(loci) < 2:
         raise Refusal("Combining takes two cohorts or more.")
     if unsigned := [locus.trait.label for locus in loci if not locus.trait.signed]:
@@ -34,7 +37,7 @@ def combine(loci: Sequence[Locus], name: str | None = None) -> Locus:
         variants = pd.concat([variants, locus.variants[~found & ~locus.variants["id"].isin(variants["id"])]])
     variants = variants.reset_index(drop=True)
     cohorts = tuple(_aligned(locus, variants) for locus in loci)
-    cohorts = tuple(_with_stand_ins(cohort, cohorts) for cohort in cohorts)
+    cohorts = cohorts if complete else tuple(_with_stand_ins(cohort, cohorts) for cohort in cohorts)
 
     z, se, weights = pooled(cohorts)
     sizes = np.array([np.where(cohort.present, cohort.locus.column("n"), 0) for cohort in cohorts])
@@ -48,7 +51,7 @@ def combine(loci: Sequence[Locus], name: str | None = None) -> Locus:
         loci[0].build,
         cohorts,
     )
-    return replace(combined, findings=combined.findings + _gaps(combined))
+    return combined if complete else replace(combined, findings=combined.findings + _gaps(combined))
 
 
 def pooled(cohorts: Sequence[Cohort]) -> tuple[Floats, Floats, Floats]:

@@ -122,7 +122,7 @@ class Scenario(BaseModel):
                 trusted=frozenset(locus.ids),
             )
         cohorts = [self._cohort(ancestry) for ancestry in range(self.ancestries)]
-        return combine(cohorts, "Disease") if len(cohorts) > 1 else cohorts[0]
+        return combine(cohorts, "Disease", complete=True) if len(cohorts) > 1 else cohorts[0]
 
     def draw_expression(self) -> Locus:
         source, n = self.population, self.eqtl_n

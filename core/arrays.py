@@ -42,6 +42,12 @@ def largest(values: Floats, count: int) -> Indices:
     return places[np.argsort(-values[places], kind="stable")[:count]]
 
 
+def quantile(values: Floats, share: float) -> float:
+    """The nearest value by rank. NumPy's version spends ten times as long on its checks."""
+    rank = round(share * (len(values) - 1))
+    return float(np.partition(values, rank)[rank])
+
+
 def rounding(values: Floats) -> float:
     """How far off these may be, if all were rounded to five decimals or fewer. Else 0."""
     known = values[np.isfinite(values)][:1_000]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, rounding
+from locuslens.core.arrays import Floats, quantile, rounding
 
 _ENOUGH = 30
 # A good panel looks up to this many times further off than sampling implies, and its other allowances cover that.
@@ -26,8 +26,8 @@ def goes_with_frequency(se: Floats, maf: Floats) -> bool:
     if (known := np.isfinite(se) & (maf > 0)).sum() < _ENOUGH:
         return False
     se, maf = se[known], maf[known]
-    low, high = np.quantile(maf, [0.25, 0.75])
-    return bool(np.median(se[maf <= low]) > 1.1 * np.median(se[maf >= high]))
+    rare, common = se[maf <= quantile(maf, 0.25)], se[maf >= quantile(maf, 0.75)]
+    return quantile(rare, 0.5) > 1.1 * quantile(common, 0.5)
 
 
 def _distance(study: Floats, panel: Floats, commonest: float) -> float:
@@ -35,7 +35,7 @@ def _distance(study: Floats, panel: Floats, commonest: float) -> float:
     used = (study > 0) & (mean > 0.05) & (mean <= commonest)
     gaps = (study - panel)[used] ** 2 / (mean * (1 - mean))[used]
     # Capped, since a few mismatched variants do not make another population.
-    return float(np.minimum(gaps, np.quantile(gaps, 0.95)).mean()) if len(gaps) >= _ENOUGH else 0.0
+    return float(np.minimum(gaps, quantile(gaps, 0.95)).mean()) if len(gaps) >= _ENOUGH else 0.0
 
 
 def _distance_by_se(se: Floats, panel: Floats) -> float:
@@ -44,7 +44,7 @@ def _distance_by_se(se: Floats, panel: Floats) -> float:
         return 0.0
     known = np.isfinite(se) & (panel > 0)
     se, panel = se[known], panel[known]
-    slack, high = rounding(se), np.quantile(panel, 0.75)
-    scale = np.quantile(((se - slack) ** -2 / (panel * (1 - panel)))[panel >= high], 0.9)
+    slack, high = rounding(se), quantile(panel, 0.75)
+    scale = quantile(((se - slack) ** -2 / (panel * (1 - panel)))[panel >= high], 0.9)
     least = 0.5 - np.sqrt(np.maximum(0.25 - (se + slack) ** -2 / scale, 0))
     return _distance(np.maximum(least, panel), panel, commonest=0.3) / _SHOWN

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from locuslens.core.arrays import Floats, Indices, largest, rounding
+from locuslens.core.arrays import Floats, Indices, largest, quantile, rounding
 from locuslens.core.drift import goes_with_frequency
 from locuslens.core.locus import Locus
 
@@ -48,7 +48,7 @@ def shares_by_n(locus: Locus) -> Floats:
 
 
 def _full(sizes: Floats) -> float:
-    return float(np.quantile(sizes[np.isfinite(sizes)], 0.98))
+    return quantile(sizes[np.isfinite(sizes)], 0.98)
 
 
 def _bounds_by_se(locus: Locus, rows: Indices) -> tuple[Floats | float, Floats | float]:
@@ -71,8 +71,8 @@ def _bounds_by_se(locus: Locus, rows: Indices) -> tuple[Floats | float, Floats |
     if not is_borrowed:
         return least, most
     # A panel's frequencies are themselves rough, so they are used only if its commonest variants show clear gaps.
-    common = np.minimum(most, 1)[known & (maf >= np.quantile(maf[known], 0.6))]
-    return 0, most if np.quantile(common, 0.1) < _CLEAR_GAP * np.quantile(common, 0.95) else 1
+    common = np.minimum(most, 1)[known & (maf >= quantile(maf[known], 0.6))]
+    return 0, most if quantile(common, 0.1) < _CLEAR_GAP * quantile(common, 0.95) else 1
 
 
 def evened(locus: Locus, share: Floats) -> Evened:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from scipy import special
@@ -102,6 +102,7 @@ class SignalPair:
         return min(self.kept) >= LEAST_KEPT
 
 
+@lru_cache(maxsize=1)  # the verdict has just asked for it
 def coloc_abf(pair: Pair) -> list[SignalPair]:
     """One causal variant for each trait, over every variant that they share."""
     return [_compare(pair, (_whole(pair, 0), _whole(pair, 1)))]
@@ -119,7 +120,9 @@ def coloc_susie(pair: Pair) -> list[SignalPair]:
 
 def signal_pairs(pair: Pair) -> list[SignalPair]:
     """As `coloc_susie`, but a trait without credible sets takes part whole, so that a weak eQTL is still compared."""
-    firsts, seconds = (_sets(pair, side) or [_whole(pair, side)] for side in (0, 1))
+    if not any(sets := [_sets(pair, side) for side in (0, 1)]):
+        return coloc_abf(pair)
+    firsts, seconds = (sets[side] or [_whole(pair, side)] for side in (0, 1))
     return [_compare(pair, (first, second)) for first in firsts for second in seconds]
 
 

@@ -59,7 +59,7 @@ class Judge:
         return replace(found, reasons=(*given, *found.reasons))
 
     def _weighed(self, p12: float) -> Verdict:
-        if any(locus.n is None and np.isnan(locus.column("se")).all() for locus in self.pair.loci) and self._jlim:
+        if any(np.isnan(locus.column("se")).all() and locus.n is None for locus in self.pair.loci) and self._jlim:
             return self._by_jlim_alone(self._jlim)
         first, second = self.pair.loci
         pairs = [replace(found, priors=replace(found.priors, p12=p12)) for found in self._pairs]

@@ -6,6 +6,7 @@ from dash.development.base_component import Component
 
 from locuslens.core import Finding, Refusal
 from locuslens.core.checks import checked, predict
+from locuslens.core.finemap.evidence import score_statistics
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.figures.checks import against
@@ -38,11 +39,12 @@ def checks_tab(scene: Scene, screen: Screen) -> Content:
         findings = (*fitted.findings, Finding("refused", "warning", str(refusal)))
 
     if locus.has_signed_ld and fitted.has_ld.any():
-        observed, expected = np.full((2, len(locus)), np.nan)
+        expected = np.full(len(locus), np.nan)
         # A doubtful variant is predicted with itself in, and the rest with it out, so that it spoils no other point.
         for told, rows in ((predict(locus), doubtful), (predict(fitted), ~doubtful)):
             shown = rows[told.variants]
-            observed[told.variants[shown]], expected[told.variants[shown]] = told.observed[shown], told.expected[shown]
+            expected[told.variants[shown]] = told.expected[shown]
+        observed = np.where(np.isnan(expected), np.nan, score_statistics(locus))
         plot = against(
             locus,
             expected,

@@ -103,11 +103,9 @@ def _opinion(locus: Locus, method: str, infer: Infer, *, exact: bool = False) ->
     """The variants in any of this method's sets at a checked locus, or None where it cannot run."""
     locus = _likeliest(locus)
     assert locus.ld is not None
-    limit = METHODS[method].max_causal
-    if exact:  # further effects would only fit the panel's errors, and slowly
-        limit = min(limit, len(evidence_of(locus.with_ld).anchors) + 2)
+    if exact:
         locus = replace(locus, ld=replace(locus.ld, in_sample=True), cohorts=())
-    model = Model(method, limit)
+    model = Model(method, METHODS[method].max_causal)
     try:
         fit = Fit(locus, model, infer(locus, model))
     except Refusal:

@@ -4,7 +4,7 @@ to their own proxies, and the gap would pass for a second signal."""
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+import scipy
 
 from locuslens.core.arrays import Floats, Indices, largest, quantile, rounding
 from locuslens.core.drift import goes_with_frequency
@@ -95,7 +95,7 @@ def evened(locus: Locus, share: Floats) -> Evened:
     root = min(roots, key=lambda root: _deviance(root, full))
     # What many weak neighbours seem to tell of a variant is mostly the panel's noise.
     tagged = (r**2 >= _PROXY_R2).sum(axis=0) > 1
-    whitened = linalg.solve_triangular(root, np.column_stack([full, r[:, tagged]]), lower=True)
+    whitened = scipy.linalg.solve_triangular(root, np.column_stack([full, r[:, tagged]]), lower=True)
     z, share, filled = locus.z.copy(), share.copy(), rows[tagged]
     share[filled] = (whitened[:, 1:] ** 2).sum(axis=0)
     z[filled] = whitened[:, 0] @ whitened[:, 1:] / np.sqrt(share[filled]) * sign[filled]
@@ -105,4 +105,6 @@ def evened(locus: Locus, share: Floats) -> Evened:
 
 def _deviance(root: Floats, values: Floats) -> float:
     """Of a normal distribution with this Cholesky factor."""
-    return float((linalg.solve_triangular(root, values, lower=True) ** 2).sum() + 2 * np.log(root.diagonal()).sum())
+    return float(
+        (scipy.linalg.solve_triangular(root, values, lower=True) ** 2).sum() + 2 * np.log(root.diagonal()).sum()
+    )

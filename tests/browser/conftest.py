@@ -113,7 +113,7 @@ def visitor(browser, serve):  # after `serve`, so that the page closes before it
         route.abort()
 
     context.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), keep_local)
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("console", lambda message: message.type == "error" and problems.append((message.text, message.location)))
     page.on("pageerror", lambda error: problems.append(str(error)))
     yield Visitor(page)
     context.close()

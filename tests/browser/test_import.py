@@ -53,6 +53,9 @@ def test_upload_correct_save_rename_restart_delete(visitor, serve, tmp_path):
     page.get_by_role("link", name="Renamed").wait_for()
     visitor.open(serve("--workspace", tmp_path / "w") + "loci")
     assert page.get_by_role("link", name="Renamed").count() == 1
+    # A thumbnail that is still on its way when its locus goes would be refused.
+    page.get_by_role("link", name="Renamed").scroll_into_view_if_needed()
+    page.wait_for_function("document.querySelector('img[src*=workspace]').naturalWidth")
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Yes, delete").click()
     page.get_by_role("link", name="Renamed").wait_for(state="detached")

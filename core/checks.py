@@ -210,14 +210,14 @@ def _allowing_for_guests(locus: Locus) -> Locus:
     error = _ERROR_PER_EXCESS * min(excess(locus), 1)
     if locus.ld.in_sample or error <= locus.ld.added_error:
         return locus
-    message = (
-        f"{locus.ids[locus.lead]} has no LD, and is stronger than any variant that has. Other signals could be its "
-        "shadows, so the fit is wary of them, and may miss true ones."
-    )
-    said = [Finding("lead_without_ld", "warning", message, remedy="Use a panel that has it.")] * (
-        error > _NOTABLE_ERROR
-    )
-    return replace(locus, ld=replace(locus.ld, added_error=error), findings=(*locus.findings, *said))
+    findings = locus.findings
+    if error > _NOTABLE_ERROR:
+        message = (
+            f"{locus.ids[locus.lead]} has no LD, and is stronger than any variant that has. Other signals could be its "
+            "shadows, so the fit is wary of them, and may miss true ones."
+        )
+        findings += (Finding("lead_without_ld", "warning", message, remedy="Use a panel that has it."),)
+    return replace(locus, ld=replace(locus.ld, added_error=error), findings=findings)
 
 
 def _signal_leads(locus: Locus) -> list[int]:

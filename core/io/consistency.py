@@ -51,8 +51,7 @@ def sample_size_from_t(variants: pd.DataFrame) -> float | None:
 
 def sample_size_from_se(variants: pd.DataFrame) -> int | None:
     """In a linear regression, 1 / (se² p(1 − p)) goes with t² + n − 2. That shows where an effect is large."""
-    frequency = variants["maf"].fillna(variants["panel_frequency"])
-    precision = (1 / (frequency * (1 - frequency) * variants["se"] ** 2))[frequency.between(0.05, 0.95)].dropna()
+    precision = _precision(variants)
     square = variants["z"][precision.index] ** 2
     top = square > square.max() / 2
     if len(precision) < _ENOUGH or top.all():
@@ -67,9 +66,14 @@ def sample_size_from_se(variants: pd.DataFrame) -> int | None:
 
 def effective_sample_size(variants: pd.DataFrame) -> int | None:
     """Of a study with as many controls as cases whose log odds ratios would have these standard errors."""
-    frequency = variants["maf"].fillna(variants["panel_frequency"])
-    sizes = (2 / (frequency * (1 - frequency) * variants["se"] ** 2))[frequency.between(0.05, 0.95)].dropna()
+    sizes = 2 * _precision(variants)
     return int(float(f"{sizes.median():.2g}")) if len(sizes) >= _ENOUGH and sizes.median() > 1_000 else None
+
+
+def _precision(variants: pd.DataFrame) -> "pd.Series[float]":
+    """1 / (se² p(1 − p)), for the common variants that have both."""
+    frequency = variants["maf"].fillna(variants["panel_frequency"])
+    return (1 / (frequency * (1 - frequency) * variants["se"] ** 2))[frequency.between(0.05, 0.95)].dropna()
 
 
 def cut_at_a_p_value(variants: pd.DataFrame) -> str | None:

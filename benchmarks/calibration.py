@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 
 from benchmarks.reference.simulated_loci import DISTANT, NEIGHBOURING, score_sets, simulate
 from locuslens.core import LD, Locus, finemap
-from locuslens.core.checks import checked
-from locuslens.core.finemap.methods import METHODS
+from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.model.checks import checked
 
 COMPARED = [name for name, method in METHODS.items() if not method.needs_priors]
 SEARCHES = ("finemap", "dap", "mcmc")

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from locuslens.core.data.ld import LD
 from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.plink import write_bed_file
-from locuslens.core.ld import LD
 from locuslens.core.study import summary
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import Plan

@@ -11,12 +11,12 @@ import loky
 import numpy as np
 
 from locuslens.core import finemap, prior_weights
-from locuslens.core.simulate.study import Design, write_study
 from locuslens.core.study import summary
 from locuslens.core.study.loading import load_traits
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.priors.learn import LABELS
 from locuslens.core.study.scan import run
+from locuslens.core.study.simulated import Design, write_study
 
 
 def refitted(study, number):

@@ -1,22 +1,22 @@
 """The science of LocusLens: files → `Locus` → (prior, method) → result."""
 
-from locuslens.core.cache import Cache
-from locuslens.core.checks import decide
-from locuslens.core.cohorts import combine, heterogeneity
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
 from locuslens.core.coloc.pair import ColocPriors, JlimOptions
-from locuslens.core.findings import Finding, Refusal
-from locuslens.core.finemap.conditioning import condition, narrowed
-from locuslens.core.finemap.fit import Fit, finemap
-from locuslens.core.finemap.trust import assess
+from locuslens.core.data.cohorts import combine, heterogeneity
+from locuslens.core.data.findings import Finding, Refusal
+from locuslens.core.data.ld import LD
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.region import Region
+from locuslens.core.finemapping.cache import Cache
+from locuslens.core.finemapping.conditioning import condition, narrowed
+from locuslens.core.finemapping.fit import Fit, finemap
+from locuslens.core.finemapping.trust import assess
 from locuslens.core.io.load import load_locus
 from locuslens.core.io.tracks import read_bed, read_weights
-from locuslens.core.ld import LD
-from locuslens.core.library import open_dataset
-from locuslens.core.locus import Locus
+from locuslens.core.model.checks import decide
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, prior_weights
 from locuslens.core.priors.effect_size import EffectPrior
-from locuslens.core.region import Region
+from locuslens.core.workspace.library import open_dataset
 
 __all__ = [
     "GENE_ANNOTATIONS",

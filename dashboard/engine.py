@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import Any
 
 from locuslens.core import Cache, Refusal
-from locuslens.core.background import Background
-from locuslens.core.jobs import Job
-from locuslens.core.library import find_dataset
-from locuslens.core.store.dataset import Dataset
-from locuslens.core.store.drafts import Draft
-from locuslens.core.store.meetings import Meetings
-from locuslens.core.store.workspace import Workspace
+from locuslens.core.io.dataset import Dataset
+from locuslens.core.runtime.background import Background
+from locuslens.core.runtime.jobs import Job
+from locuslens.core.workspace.drafts import Draft
+from locuslens.core.workspace.folder import Workspace
+from locuslens.core.workspace.library import find_dataset
+from locuslens.core.workspace.meetings import Meetings
 from locuslens.dashboard.access import Access
 
 

@@ -8,12 +8,13 @@ from urllib.parse import parse_qsl
 import pandas as pd
 
 from locuslens.core import Refusal
-from locuslens.core.findings import look_up
-from locuslens.core.io.export import coloc_records, tsv, xlsx
-from locuslens.core.store.bundle import pack
-from locuslens.core.store.meetings import DECISIONS, Meeting
-from locuslens.core.study.shelf import studies
+from locuslens.core.coloc.colocalize import coloc_records
+from locuslens.core.data.findings import look_up
+from locuslens.core.io.export import tsv, xlsx
 from locuslens.core.study.summary import locus_table, pair_table
+from locuslens.core.workspace.bundle import pack
+from locuslens.core.workspace.meetings import DECISIONS, Meeting
+from locuslens.core.workspace.registry import studies
 from locuslens.dashboard.components.variant_table import variant_rows
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.report.document import locus_report, meeting_report

@@ -23,17 +23,18 @@ from locuslens.core import (
     decide,
     finemap,
 )
-from locuslens.core.arrays import Floats
 from locuslens.core.coloc.pair import overlap
-from locuslens.core.findings import some
-from locuslens.core.finemap.conditioning import narrowed
-from locuslens.core.finemap.fit import Infer
-from locuslens.core.finemap.methods import METHODS, usual_method
-from locuslens.core.finemap.sets import CredibleSet, closeness
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.findings import some
+from locuslens.core.data.region import Build, Region
+from locuslens.core.finemapping.conditioning import narrowed
+from locuslens.core.finemapping.fit import Infer
+from locuslens.core.finemapping.methods import METHODS, usual_method
+from locuslens.core.finemapping.sets import CredibleSet, closeness
+from locuslens.core.io.dataset import Dataset
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
-from locuslens.core.region import Build, Region
-from locuslens.core.sources.published import catalogue
-from locuslens.core.store.dataset import GIVEN_FILES, Dataset
+from locuslens.core.workspace.loci import GIVEN_FILES
+from locuslens.core.workspace.sources.published import catalogue
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.view import NO_TRAIT, View
 

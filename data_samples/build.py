@@ -22,10 +22,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from locuslens.core.arrays import Floats, Indices
+from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.plink import write_bed_file
-from locuslens.core.store.dataset import FORMAT, MANIFEST
+from locuslens.core.workspace.loci import FORMAT, MANIFEST
 from locuslens.data_samples.recipes import RECIPES, Recipe
 
 CASES, CONTROLS = 20_000, 30_000

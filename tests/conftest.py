@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from locuslens.core import Cache
-from locuslens.core.sources import web
-from locuslens.core.sources.web import BASES
+from locuslens.core.workspace.sources import web
+from locuslens.core.workspace.sources.web import BASES
 from locuslens.dashboard.cli import main
 from tests.mirror import Mirror, public_files
 

@@ -14,7 +14,7 @@ from scipy import stats
 
 from locuslens.core import LD, Locus, load_locus
 from locuslens.core.io.plink import BED_MAGIC
-from locuslens.core.store.dataset import samples
+from locuslens.core.workspace.loci import samples
 
 REFERENCE = Path(__file__).parent / "reference"
 ROUNDS = int(os.environ.get("LOCUSLENS_ROUNDS", 20))

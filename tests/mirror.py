@@ -11,8 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pandas as pd
 
-from locuslens.core.sources import published
-from locuslens.core.sources.web import BASES
+from locuslens.core.workspace.sources import published
+from locuslens.core.workspace.sources.web import BASES
 from tests.helpers import ROWS, base_table, bgzip, haplotypes, write, write_vcf
 
 PEOPLE = 150

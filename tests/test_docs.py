@@ -11,8 +11,8 @@ import pytest
 from werkzeug.test import Client
 
 from locuslens.core import finemap
-from locuslens.core.finemap.methods import METHODS
-from locuslens.core.store.dataset import read_dataset
+from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.workspace.loci import read_dataset
 from locuslens.dashboard import server
 from tests.helpers import base_table, haplotypes, peak, write, write_plink
 from tests.mirror import serve_published

@@ -25,15 +25,15 @@ from locuslens.core import (
     read_bed,
     read_weights,
 )
-from locuslens.core.checks import checked
 from locuslens.core.coloc.colocalize import COLOC_METHODS
 from locuslens.core.coloc.jlim_null import remembered
-from locuslens.core.finemap.methods import METHODS
+from locuslens.core.finemapping.methods import METHODS
 from locuslens.core.io.sumstats import read_sumstats
-from locuslens.core.store.workspace import Workspace
+from locuslens.core.model.checks import checked
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import Plan
 from locuslens.core.study.scan import run
+from locuslens.core.workspace.folder import Workspace
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.exports import EXPORTS
 

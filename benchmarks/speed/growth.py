@@ -12,10 +12,10 @@ import psutil
 from benchmarks.speed.browser import ask, serving
 from benchmarks.speed.timing import milliseconds, seconds, table
 from locuslens.core import finemap, load_locus
-from locuslens.core.jobs import watcher
-from locuslens.core.simulate.study import Design, write_study
+from locuslens.core.runtime.jobs import watcher
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.scan import run
+from locuslens.core.study.simulated import Design, write_study
 
 
 def resident(process):

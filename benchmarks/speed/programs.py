@@ -20,10 +20,10 @@ from locuslens.core.coloc.pair import Pair
 from locuslens.core.simulate.genomes import REAL
 from locuslens.core.simulate.repeats import repeat
 from locuslens.core.simulate.scenario import Scenario
-from locuslens.core.simulate.study import Design, write_study
 from locuslens.core.study import scan
 from locuslens.core.study.loading import load_traits
 from locuslens.core.study.preparing import prepare
+from locuslens.core.study.simulated import Design, write_study
 
 FIRST_SEED = 3000
 SUSIER_AND_COLOC = """

@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.speed.case import EQTL_N
 from benchmarks.speed.timing import milliseconds, ratio, seconds, table
 from locuslens.core import LD, colocalize, finemap
-from locuslens.core.ld import MAX_MATRIX_VARIANTS
+from locuslens.core.data.ld import MAX_MATRIX_VARIANTS
 
 SUSIE, DENSE, ABF, COLOC, BOTH = "SuSiE, panel", "SuSiE, dense matrix", "ABF", "coloc", "coloc + SuSiE"
 IN_R = """

@@ -7,17 +7,17 @@ from typing import Any, Protocol
 
 from numpy.typing import ArrayLike
 
-from locuslens.core.checks import checked
 from locuslens.core.coloc.ecaviar import ecaviar
 from locuslens.core.coloc.hypotheses import coloc_abf, coloc_susie
 from locuslens.core.coloc.jlim import jlim
 from locuslens.core.coloc.pair import Call, ColocPriors, JlimOptions, Pair
 from locuslens.core.coloc.smr import smr
 from locuslens.core.coloc.verdict import Judge, Verdict
-from locuslens.core.findings import Finding, Refusal, look_up
-from locuslens.core.finemap.fit import Fit, Infer, finemap
-from locuslens.core.finemap.infer import infer
-from locuslens.core.locus import Locus
+from locuslens.core.data.findings import Finding, Refusal, look_up
+from locuslens.core.data.locus import Locus
+from locuslens.core.finemapping.fit import Fit, Infer, finemap
+from locuslens.core.finemapping.infer import infer
+from locuslens.core.model.checks import checked
 from locuslens.core.priors.effect_size import EffectPrior
 
 
@@ -131,3 +131,7 @@ def colocalize(
     if method is not None and (obstacle := coloc.obstacle(method)):
         raise obstacle
     return coloc
+
+
+def coloc_records(coloc: Colocalization) -> list[dict[str, object]]:
+    return [{"method": method} | result.record() for method in coloc.methods for result in coloc.of(method)]

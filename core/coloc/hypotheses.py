@@ -7,15 +7,15 @@ from functools import cache, lru_cache, partial
 import numpy as np
 from scipy import special
 
-from locuslens.core.arrays import Floats, Indices, largest, log_sum, normalise
 from locuslens.core.coloc.pair import Call, ColocPriors, Pair
-from locuslens.core.findings import Refusal
-from locuslens.core.finemap.bayes_factor import single_variant
-from locuslens.core.finemap.conditioning import left_over
-from locuslens.core.finemap.fit import Fit
-from locuslens.core.finemap.infer import log_shares
-from locuslens.core.finemap.methods import METHODS
-from locuslens.core.locus import Locus
+from locuslens.core.data.arrays import Floats, Indices, largest, log_sum, normalise
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import Locus
+from locuslens.core.finemapping.conditioning import left_over
+from locuslens.core.finemapping.fit import Fit
+from locuslens.core.finemapping.infer import log_shares
+from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.model.bayes_factor import single_variant
 
 HYPOTHESES = ("H0", "H1", "H2", "H3", "H4")
 LEAST_KEPT = 0.5

@@ -8,13 +8,13 @@ import numpy as np
 import scipy
 from propcache import cached_property
 
-from locuslens.core.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.coloc.jlim_null import KEPT_P, Design, drawn
 from locuslens.core.coloc.pair import MOST_DRAWS, Call, Pair
-from locuslens.core.findings import Refusal
-from locuslens.core.ld import LD
-from locuslens.core.locus import Locus
-from locuslens.core.region import Region
+from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.ld import LD
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.region import Region
 
 WINDOW = 100_000
 _LEAST_MAF, _LEAST_VARIANTS, _MOST_VARIANTS = 0.05, 50, 4_000

@@ -8,8 +8,8 @@ import scipy
 from propcache import cached_property
 from scipy import special
 
-from locuslens.core.arrays import Floats, Indices, Mask
-from locuslens.core.jobs import progress
+from locuslens.core.data.arrays import Floats, Indices, Mask
+from locuslens.core.runtime.jobs import progress
 
 KEPT_P = 0.1
 _BLOCK = 2_500

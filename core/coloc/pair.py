@@ -8,12 +8,12 @@ from typing import Literal
 import numpy as np
 from propcache import cached_property
 
-from locuslens.core.arrays import Floats, Indices
-from locuslens.core.findings import Refusal
-from locuslens.core.finemap.fit import Fit
-from locuslens.core.finemap.methods import usual_method
-from locuslens.core.harmonise import match
-from locuslens.core.locus import Locus, is_blank
+from locuslens.core.data.alignment import match
+from locuslens.core.data.arrays import Floats, Indices
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import Locus, is_blank
+from locuslens.core.finemapping.fit import Fit
+from locuslens.core.finemapping.methods import usual_method
 
 MOST_DRAWS = 1_000_000
 Call = Literal["shared", "distinct", "cannot_tell"]

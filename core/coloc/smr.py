@@ -6,9 +6,9 @@ import numpy as np
 import scipy
 from scipy import special
 
-from locuslens.core.arrays import Floats, Indices
 from locuslens.core.coloc.pair import Call, Pair
-from locuslens.core.statistics import GENOME_WIDE_Z
+from locuslens.core.data.arrays import Floats, Indices
+from locuslens.core.data.statistics import GENOME_WIDE_Z
 
 SIGNIFICANT = 0.05
 _LEAST_CHI_SQUARE = 10  # p < 1.57e-3

@@ -8,14 +8,14 @@ from itertools import pairwise
 import numpy as np
 from propcache import cached_property
 
-from locuslens.core.arrays import Mask
 from locuslens.core.coloc.hypotheses import CONVINCING, SignalPair, signal_pairs
 from locuslens.core.coloc.jlim import Jlim, jlim
 from locuslens.core.coloc.pair import Call, JlimOptions, Pair
-from locuslens.core.findings import Refusal, count, some
-from locuslens.core.finemap.conditioning import left_over
-from locuslens.core.locus import Locus
-from locuslens.core.statistics import GENOME_WIDE, p_text
+from locuslens.core.data.arrays import Mask
+from locuslens.core.data.findings import Refusal, count, some
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.statistics import GENOME_WIDE, p_text
+from locuslens.core.finemapping.conditioning import left_over
 
 P12_RANGE = (1e-8, 1e-3)
 # JLIM's Λ is a log likelihood ratio, so this is odds of about 20 to 1 against.

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pyarrow
 
-from locuslens.core.arrays import Mask
-from locuslens.core.findings import Refusal
-from locuslens.core.region import chromosome_name
+from locuslens.core.data.arrays import Mask
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.region import chromosome_name
 
 MISSING = ("", ".", "-", "--", "?", "na", "n/a", "#na", "#n/a", "n.a.", "nan", "-nan", "null", "none", "<na>", "\\n")
 _USUALLY_MISSING = ("", ".", "NA", "#NA")

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 from liftover import ChainFile
 
-from locuslens.core.arrays import Indices, Mask
-from locuslens.core.findings import Finding, Refusal, count
+from locuslens.core.data.arrays import Indices, Mask
+from locuslens.core.data.findings import Finding, Refusal, count
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.region import Build, Region, build_named_in, chromosome_name
 from locuslens.core.io.files import reading
-from locuslens.core.locus import Locus
-from locuslens.core.region import Build, Region, build_named_in, chromosome_name
 
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 _FARTHEST_MOVE = 10_000_000

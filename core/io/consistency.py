@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from locuslens.core.findings import Finding, Refusal
-from locuslens.core.statistics import z_from_log10p
+from locuslens.core.data.findings import Finding, Refusal
+from locuslens.core.data.statistics import z_from_log10p
 
 _ENOUGH = 10
 

@@ -11,13 +11,13 @@ import pandas as pd
 import pyarrow
 import pyarrow.parquet
 
-from locuslens.core.findings import Refusal
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.region import Region
 from locuslens.core.io import tabix
 from locuslens.core.io.files import LARGEST_FILE, TOO_LARGE, check_archive, refusing
 from locuslens.core.io.formats import implied_header, known_columns
 from locuslens.core.io.table import TEXT, Layout, find_layout
-from locuslens.core.jobs import progress
-from locuslens.core.region import Region
+from locuslens.core.runtime.jobs import progress
 
 _VCF_KEYS = ["ES", "SE", "LP", "AF", "SS", "EZ", "NC"]
 _LARGEST_SHEET = 2**30

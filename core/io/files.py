@@ -4,6 +4,7 @@ import csv
 import gzip
 import hashlib
 import io
+import re
 import secrets
 import zipfile
 import zlib
@@ -16,8 +17,8 @@ import pandas as pd
 import pyarrow
 from isal import igzip, isal_zlib
 
-from locuslens.core.findings import Refusal
-from locuslens.core.jobs import Cancelled, progress
+from locuslens.core.data.findings import Refusal
+from locuslens.core.runtime.jobs import Cancelled, progress
 
 LARGEST_FILE = 5 * 2**30
 TOO_LARGE = "a file may hold 5 GB"
@@ -131,3 +132,7 @@ class _Watched(io.RawIOBase):
             self._stream.close()
             self._file.close()
         super().close()
+
+
+def slug(title: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:40] or "locus"

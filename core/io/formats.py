@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from locuslens.core.findings import Refusal, look_up, some
+from locuslens.core.data.findings import Refusal, look_up, some
 from locuslens.core.io.cells import is_number
 from locuslens.core.io.table import column_key
 

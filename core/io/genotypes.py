@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow
 import pyarrow.compute
 
-from locuslens.core.arrays import Floats, Indices
-from locuslens.core.findings import Refusal
+from locuslens.core.data.arrays import Floats, Indices
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import variant_table
 from locuslens.core.io.cells import chromosome_names
-from locuslens.core.locus import variant_table
 
 
 @dataclass(frozen=True)

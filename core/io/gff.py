@@ -8,12 +8,12 @@ from urllib.parse import unquote
 import numpy as np
 import pandas as pd
 
-from locuslens.core.arrays import Indices
-from locuslens.core.findings import Refusal
-from locuslens.core.genes import Gene
+from locuslens.core.data.arrays import Indices
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.genes import Gene
+from locuslens.core.data.region import Region
 from locuslens.core.io.cells import chromosome_names, positions
 from locuslens.core.io.files import open_text, reading
-from locuslens.core.region import Region
 
 _COLUMNS = ["chromosome", "source", "kind", "start", "end", "score", "strand", "phase", "attributes"]
 _LONGEST_GENE = 2_500_000

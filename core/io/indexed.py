@@ -12,16 +12,16 @@ import pyarrow
 import pyarrow.compute
 import pyarrow.parquet
 
-from locuslens.core.arrays import Indices
-from locuslens.core.findings import Refusal
+from locuslens.core.data.arrays import Indices
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.region import Build, Region
+from locuslens.core.data.statistics import GENOME_WIDE
 from locuslens.core.io.cells import words
 from locuslens.core.io.containers import INDEX_KEY, open_table
 from locuslens.core.io.files import reading, replacing
 from locuslens.core.io.interpret import interpret, place, strength, telling
 from locuslens.core.io.source import Source
 from locuslens.core.io.table import TEXT, Layout
-from locuslens.core.region import Build, Region
-from locuslens.core.statistics import GENOME_WIDE
 
 _HIT_SPACING = 500_000
 _MOST_HITS = 100

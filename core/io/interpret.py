@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow
 import pyarrow.compute
 
-from locuslens.core.arrays import Floats, rounding
-from locuslens.core.findings import Refusal
+from locuslens.core.data.arrays import Floats, rounding
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import variant_table
+from locuslens.core.data.statistics import log10p_from_z, z_from_log10p
 from locuslens.core.io.cells import chromosome_names, numbers, positions, refuse_any, words
-from locuslens.core.locus import variant_table
-from locuslens.core.statistics import log10p_from_z, z_from_log10p
 
 _LOCATOR = (
     r"^(?:CHR)?(?P<chromosome>\d{1,2}|[XY]|MT?)[:_](?P<position>\d+)(?:[:_](?P<ref>[ACGT]+)[:_/](?P<alt>[ACGT]+))?"

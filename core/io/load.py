@@ -7,9 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from locuslens.core.arrays import Indices
-from locuslens.core.findings import Finding, Refusal, count, some
-from locuslens.core.harmonise import Match, match
+from locuslens.core.data.alignment import Match, match
+from locuslens.core.data.arrays import Indices
+from locuslens.core.data.findings import Finding, Refusal, count, some
+from locuslens.core.data.locus import MAX_VARIANTS, Locus, TraitType, is_blank
+from locuslens.core.data.region import Build, Region, build_named_in
 from locuslens.core.io.chain import lifted, panel_chain
 from locuslens.core.io.consistency import (
     cut_at_a_p_value,
@@ -25,8 +27,6 @@ from locuslens.core.io.people import People
 from locuslens.core.io.phenotypes import read_phenotype, with_phenotype
 from locuslens.core.io.source import CHOOSE_A_REGION
 from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
-from locuslens.core.locus import MAX_VARIANTS, Locus, TraitType, is_blank
-from locuslens.core.region import Build, Region, build_named_in
 
 # Positions from two builds coincide now and then by chance; a true match is far above this.
 _LEAST_MATCHED = 0.05

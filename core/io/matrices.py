@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from locuslens.core.arrays import Floats
-from locuslens.core.findings import Refusal, count
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.findings import Refusal, count
+from locuslens.core.data.ld import MAX_MATRIX_VARIANTS
+from locuslens.core.data.locus import variant_table
 from locuslens.core.io.cells import MISSING, is_number, numbers, positions, refuse_any, words
 from locuslens.core.io.files import LARGEST_FILE, check_archive, open_text, reading, refusing
 from locuslens.core.io.genotypes import listed_variants, rows_near
 from locuslens.core.io.plink import read_bim
 from locuslens.core.io.table import Layout, column_key, find_layout, split
-from locuslens.core.ld import MAX_MATRIX_VARIANTS
-from locuslens.core.locus import variant_table
 
 
 class Matrix(NamedTuple):

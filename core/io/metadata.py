@@ -5,9 +5,9 @@ from pathlib import Path
 
 import yaml
 
-from locuslens.core.findings import Refusal
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.region import Build, build_named_in
 from locuslens.core.io.files import open_text, reading
-from locuslens.core.region import Build, build_named_in
 
 
 @dataclass(frozen=True)

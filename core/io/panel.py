@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from locuslens.core.findings import Refusal
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.ld import LD
+from locuslens.core.data.locus import is_blank
 from locuslens.core.io.chain import lifted_variants, positions_before
 from locuslens.core.io.files import reading
 from locuslens.core.io.genotypes import Genotypes
@@ -15,8 +17,6 @@ from locuslens.core.io.matrices import read_matrix
 from locuslens.core.io.people import People
 from locuslens.core.io.plink import plink_roster, read_bed_file, read_pgen, write_bed_file, write_bim
 from locuslens.core.io.vcf import read_vcf, vcf_roster
-from locuslens.core.ld import LD
-from locuslens.core.locus import is_blank
 
 _MAIN_FILE = {".bim": ".bed", ".fam": ".bed", ".pvar": ".pgen", ".psam": ".pgen"}
 _VCF_SUFFIXES = (".vcf", ".vcf.gz", ".vcf.bgz", ".bcf")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from locuslens.core.findings import Refusal, some
+from locuslens.core.data.findings import Refusal, some
 from locuslens.core.io.cells import is_number
 from locuslens.core.io.files import open_text, reading
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from locuslens.core.findings import Refusal, some
+from locuslens.core.data.findings import Refusal, some
+from locuslens.core.data.locus import Locus
 from locuslens.core.io.cells import is_number, numbers, words
 from locuslens.core.io.files import reading
 from locuslens.core.io.panel import Panel
 from locuslens.core.io.table import column_key, find_layout
-from locuslens.core.locus import Locus
 
 _LEAST_AGREEMENT = 0.7
 

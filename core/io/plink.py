@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from locuslens.core.findings import Refusal
+from locuslens.core.data.findings import Refusal
 from locuslens.core.io.cells import positions
 from locuslens.core.io.files import open_text, reading
 from locuslens.core.io.genotypes import Genotypes, listed_variants, rows_near, unix_library

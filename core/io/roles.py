@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from locuslens.core.findings import Refusal
+from locuslens.core.data.findings import Refusal
 from locuslens.core.io.cells import is_number
 from locuslens.core.io.containers import open_table
 from locuslens.core.io.files import is_packed, open_bytes, reading

@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from locuslens.core.findings import Refusal, count, some
+from locuslens.core.data.findings import Refusal, count, some
+from locuslens.core.data.region import Build, Region, build_named_in
 from locuslens.core.io import formats
 from locuslens.core.io.cells import words
 from locuslens.core.io.containers import Table, open_table
 from locuslens.core.io.files import reading, stem
 from locuslens.core.io.interpret import place
 from locuslens.core.io.metadata import Metadata, read_metadata
-from locuslens.core.region import Build, Region, build_named_in
 
 CHOOSE_A_REGION = "Choose a region (--region 22:39500000-39900000)."
 # A panel could place the variants that it has, but the causal one may be among those that it lacks.

@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from locuslens.core.findings import Finding, Refusal, count
+from locuslens.core.data.findings import Finding, Refusal, count
+from locuslens.core.data.locus import SCHEMA, Trait, is_blank
+from locuslens.core.data.region import Build, Region
 from locuslens.core.io import formats
 from locuslens.core.io.cells import words
 from locuslens.core.io.consistency import reconciled
@@ -16,8 +18,6 @@ from locuslens.core.io.containers import open_table
 from locuslens.core.io.files import reading
 from locuslens.core.io.interpret import interpret
 from locuslens.core.io.source import Source
-from locuslens.core.locus import SCHEMA, Trait, is_blank
-from locuslens.core.region import Build, Region
 
 _IDENTITY = ["chromosome", "position", "effect_allele", "other_allele"]
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from isal import isal_zlib
 
-from locuslens.core.findings import Refusal
-from locuslens.core.jobs import progress
-from locuslens.core.region import Region, chromosome_name
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.region import Region, chromosome_name
+from locuslens.core.runtime.jobs import progress
 
 BLOCK = 2**16
 """No BGZF block is longer, packed or unpacked."""

@@ -16,9 +16,9 @@ import pandas as pd
 import pyarrow
 import pyarrow.csv
 
-from locuslens.core.findings import Refusal
+from locuslens.core.data.findings import Refusal
 from locuslens.core.io.files import open_bytes, open_text
-from locuslens.core.jobs import ahead
+from locuslens.core.runtime.jobs import ahead
 
 SPACES = r"\s+"
 _SEPARATORS = ("\t", ",", ";", "|", SPACES)

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from locuslens.core.findings import Refusal
-from locuslens.core.harmonise import match
+from locuslens.core.data.alignment import match
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import Locus, variant_table
 from locuslens.core.io.cells import chromosome_names, numbers, positions, refuse_any, words
 from locuslens.core.io.containers import open_table
 from locuslens.core.io.files import open_text, reading, stem
 from locuslens.core.io.sumstats import SummaryStatistics
 from locuslens.core.io.table import SPACES, column_key, find_layout, split
-from locuslens.core.locus import Locus, variant_table
 from locuslens.core.priors.annotations import GivenWeights, Track
 
 WEIGHTS = ("weight", "weights", "priorweight", "prior", "snpvar", "ems", "score")

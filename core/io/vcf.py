@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from locuslens.core.arrays import Floats
-from locuslens.core.findings import Refusal
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.region import Region, chromosome_name
 from locuslens.core.io import tabix
 from locuslens.core.io.files import GENOTYPE_RATIO, open_text, reading
 from locuslens.core.io.genotypes import Genotypes, Unmatched, listed_variants, unix_library
 from locuslens.core.io.people import People, Roster
-from locuslens.core.jobs import progress
-from locuslens.core.region import Region, chromosome_name
+from locuslens.core.runtime.jobs import progress
 
 
 def vcf_roster(path: Path) -> Roster:

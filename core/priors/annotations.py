@@ -9,11 +9,11 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from locuslens.core.arrays import Floats, Indices, Mask
-from locuslens.core.findings import Refusal
-from locuslens.core.genes import Gene
-from locuslens.core.harmonise import match
-from locuslens.core.locus import Locus
+from locuslens.core.data.alignment import match
+from locuslens.core.data.arrays import Floats, Indices, Mask
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.genes import Gene
+from locuslens.core.data.locus import Locus
 
 # No variant's weight falls below this share of the largest, so strong data can always overrule a prior.
 FLOOR = 1e-4

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, log_sum
-from locuslens.core.findings import Refusal, look_up
-from locuslens.core.locus import Locus
+from locuslens.core.data.arrays import Floats, log_sum
+from locuslens.core.data.findings import Refusal, look_up
+from locuslens.core.data.locus import Locus
 
 Shape = Literal["auto", "normal", "laplace", "original"]
 SHAPES: dict[Shape, str] = {

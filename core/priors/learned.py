@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from locuslens.core.arrays import Floats
-from locuslens.core.findings import Refusal
-from locuslens.core.locus import Locus
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import Locus
 from locuslens.core.priors.annotations import Annotation
 
 

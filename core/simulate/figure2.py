@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices
-from locuslens.core.ld import LD
-from locuslens.core.locus import Locus
+from locuslens.core.data.arrays import Floats, Indices
+from locuslens.core.data.ld import LD
+from locuslens.core.data.locus import Locus
 
 EFFECT = 10
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from propcache import cached_property
 
-from locuslens.core.arrays import Floats, Indices
+from locuslens.core.data.arrays import Floats, Indices
+from locuslens.core.data.ld import LD
 from locuslens.core.io.people import People
 from locuslens.core.io.plink import read_bed_file, read_bim
-from locuslens.core.ld import LD
 
 SYNTHETIC = {"long": 7, "medium": 16, "short": 60}
 """Kinds of invented LD, and how many founders each has. Fewer founders leave longer blocks."""

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices
-from locuslens.core.finemap.fit import finemap
-from locuslens.core.jobs import progress
+from locuslens.core.data.arrays import Floats, Indices
+from locuslens.core.finemapping.fit import finemap
+from locuslens.core.runtime.jobs import progress
 from locuslens.core.simulate.scenario import Scenario
 
 PIP_EDGES = (0.02, 0.1, 0.3, 0.6, 0.9)

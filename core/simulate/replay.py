@@ -5,18 +5,18 @@ from math import comb
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, normalise
-from locuslens.core.findings import some
-from locuslens.core.finemap.cojo import select
-from locuslens.core.finemap.conditioning import conditional_z
-from locuslens.core.finemap.evidence import evidence_of
-from locuslens.core.finemap.infer import log_shares
-from locuslens.core.finemap.model import Problem
-from locuslens.core.finemap.shotgun import finemap_scorer
-from locuslens.core.finemap.susie import settle
-from locuslens.core.locus import Locus
+from locuslens.core.data.arrays import Floats, normalise
+from locuslens.core.data.findings import some
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.statistics import log10p_from_z
+from locuslens.core.finemapping.cojo import select
+from locuslens.core.finemapping.conditioning import conditional_z
+from locuslens.core.finemapping.infer import log_shares
+from locuslens.core.finemapping.model import Problem
+from locuslens.core.finemapping.shotgun import finemap_scorer
+from locuslens.core.finemapping.susie import settle
+from locuslens.core.model.evidence import evidence_of
 from locuslens.core.priors.effect_size import EffectPrior
-from locuslens.core.statistics import log10p_from_z
 
 _MOST_STEPS = 10
 

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from locuslens.core.arrays import Floats
-from locuslens.core.cohorts import combine
-from locuslens.core.findings import Refusal, look_up
-from locuslens.core.ld import LD
-from locuslens.core.locus import Locus, Trait
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.cohorts import combine
+from locuslens.core.data.findings import Refusal, look_up
+from locuslens.core.data.ld import LD
+from locuslens.core.data.locus import Locus, Trait
+from locuslens.core.io.dataset import Dataset, TraitEntry
 from locuslens.core.priors.annotations import Track
 from locuslens.core.simulate import figure2
 from locuslens.core.simulate.genomes import REAL, SYNTHETIC, Population, population
-from locuslens.core.store.dataset import Dataset, TraitEntry
 
 PREFIX = "simulated:"
 MOST_CAUSAL = 5

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from locuslens.core.findings import Finding, Refusal
+from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.io.panel import main_file
 from locuslens.core.io.source import Source
 from locuslens.core.study.folder import PLAN, Study

@@ -8,7 +8,7 @@ from contextvars import Context
 from importlib.util import find_spec
 from itertools import islice
 
-from locuslens.core.findings import Refusal
+from locuslens.core.data.findings import Refusal
 from locuslens.core.study.records import Record
 
 _IN_FLIGHT = 256

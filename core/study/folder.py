@@ -10,13 +10,13 @@ import numpy as np
 from propcache import cached_property
 from pydantic import ValidationError
 
-from locuslens.core.findings import Refusal
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import Locus
+from locuslens.core.io.dataset import Dataset, TraitEntry, with_companions
 from locuslens.core.io.files import reading, replacing
 from locuslens.core.io.panel import main_file
-from locuslens.core.locus import Locus
 from locuslens.core.priors.annotations import Annotation, Track
 from locuslens.core.priors.learned import Learned
-from locuslens.core.store.dataset import Dataset, TraitEntry, with_companions
 from locuslens.core.study.loading import Key, Traits, annotations_of, load_traits, pair_name
 from locuslens.core.study.priors.learn import LABELS
 from locuslens.core.study.records import Learning, LocusResult, Outline, Plan, Record

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from locuslens.core.findings import Refusal
-from locuslens.core.genes import genes_in
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.genes import genes_in
+from locuslens.core.data.locus import MAX_VARIANTS, Locus
+from locuslens.core.data.region import Region
 from locuslens.core.io.load import described, with_panel
 from locuslens.core.io.panel import read_panel
 from locuslens.core.io.source import Source
 from locuslens.core.io.sumstats import read_genes_in, read_sumstats
 from locuslens.core.io.tracks import read_tracks
-from locuslens.core.locus import MAX_VARIANTS, Locus
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation
-from locuslens.core.region import Region
 from locuslens.core.study.records import Plan, Site
 
 _GENE_REACH = 1_000_000

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from locuslens.core.findings import Refusal
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.region import Region
+from locuslens.core.data.statistics import log10p_from_z
 from locuslens.core.io.cells import words
 from locuslens.core.io.files import reading
 from locuslens.core.io.indexed import Index
 from locuslens.core.io.interpret import place, strength, telling
 from locuslens.core.io.source import Source
-from locuslens.core.jobs import progress
-from locuslens.core.region import Region
-from locuslens.core.statistics import log10p_from_z
+from locuslens.core.runtime.jobs import progress
 from locuslens.core.study.loading import load_traits
 from locuslens.core.study.records import Outline, Plan, Site
 

@@ -5,15 +5,14 @@ import shutil
 from importlib.metadata import version
 from pathlib import Path
 
-from locuslens.core.findings import Refusal
-from locuslens.core.io.files import reading, stem
+from locuslens.core.data.findings import Refusal
+from locuslens.core.io.dataset import with_companions
+from locuslens.core.io.files import reading, slug, stem
 from locuslens.core.io.indexed import Index, build_index
 from locuslens.core.io.interpret import strength
 from locuslens.core.io.panel import holds_genotypes, main_file
 from locuslens.core.io.source import NO_POSITIONS, Source
 from locuslens.core.io.tracks import read_tracks
-from locuslens.core.store.dataset import with_companions
-from locuslens.core.store.workspace import slug
 from locuslens.core.study.folder import PLAN, Study
 from locuslens.core.study.records import Plan
 

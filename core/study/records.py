@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from locuslens.core.coloc.pair import Call
-from locuslens.core.findings import Finding
-from locuslens.core.finemap.trust import Level
-from locuslens.core.locus import TraitType
-from locuslens.core.region import Build, Region
+from locuslens.core.data.findings import Finding
+from locuslens.core.data.locus import TraitType
+from locuslens.core.data.region import Build, Region
+from locuslens.core.finemapping.trust import Level
 
 Rows = list[list[float]]
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from locuslens.core.jobs import progress
+from locuslens.core.runtime.jobs import progress
 from locuslens.core.study.executors import Tasks, results
 from locuslens.core.study.folder import LEARNING, OUTLINE, Study
 from locuslens.core.study.loading import annotations_of

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from locuslens.core.arrays import Floats, normalise
 from locuslens.core.coloc.jlim import false_discovery_rates
+from locuslens.core.data.arrays import Floats, normalise
 from locuslens.core.study.loading import pair_name
 from locuslens.core.study.records import LocusResult
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
 from locuslens.core.coloc.hypotheses import LEAST_KEPT
-from locuslens.core.findings import Finding, Refusal
-from locuslens.core.finemap.fit import finemap
-from locuslens.core.finemap.infer import Model, infer
-from locuslens.core.finemap.methods import usual_method
-from locuslens.core.finemap.model import Posterior
-from locuslens.core.finemap.trust import assess
-from locuslens.core.locus import Locus
-from locuslens.core.region import Region
+from locuslens.core.data.findings import Finding, Refusal
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.region import Region
+from locuslens.core.finemapping.fit import finemap
+from locuslens.core.finemapping.infer import Model, infer
+from locuslens.core.finemapping.methods import usual_method
+from locuslens.core.finemapping.model import Posterior
+from locuslens.core.finemapping.trust import assess
 from locuslens.core.study.loading import annotations_of, load_traits
 from locuslens.core.study.priors.tallies import SURE, ld_score_sums, tally_of
 from locuslens.core.study.records import LocusResult, PairResult, Plan, SetResult, Site, TileResult

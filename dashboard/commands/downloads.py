@@ -4,10 +4,10 @@ import argparse
 import sys
 
 from locuslens.core import Refusal
-from locuslens.core.findings import count, megabytes
-from locuslens.core.sources import published, services
-from locuslens.core.sources.order import Order
-from locuslens.core.store.workspace import Workspace
+from locuslens.core.data.findings import count, megabytes
+from locuslens.core.workspace.folder import Workspace
+from locuslens.core.workspace.sources import published, services
+from locuslens.core.workspace.sources.order import Order
 from locuslens.dashboard.commands.terminal import showing_progress
 
 

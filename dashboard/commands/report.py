@@ -5,10 +5,10 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from locuslens.core import Cache, Refusal
-from locuslens.core.findings import some
+from locuslens.core.data.findings import some
 from locuslens.core.io.files import reading, replacing
-from locuslens.core.store.dataset import samples
-from locuslens.core.store.workspace import Workspace
+from locuslens.core.workspace.folder import Workspace
+from locuslens.core.workspace.loci import samples
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.exports import EXPORTS
 

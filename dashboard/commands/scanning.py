@@ -5,15 +5,15 @@ import json
 import sys
 
 from locuslens.core import Refusal
-from locuslens.core.findings import count
+from locuslens.core.data.findings import count
 from locuslens.core.io.export import records, tsv
-from locuslens.core.store.workspace import Workspace
 from locuslens.core.study import summary
 from locuslens.core.study.cautions import cautions
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import Plan
 from locuslens.core.study.scan import run
-from locuslens.core.study.shelf import studies_folder
+from locuslens.core.workspace.folder import Workspace
+from locuslens.core.workspace.registry import studies_folder
 from locuslens.dashboard.commands.terminal import showing_progress, tell
 
 

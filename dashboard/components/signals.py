@@ -4,9 +4,10 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from locuslens.core import Fit, assess, atlas
-from locuslens.core.findings import count
-from locuslens.core.finemap.sets import CredibleSet
+from locuslens.core import Fit, assess
+from locuslens.core.data.findings import count
+from locuslens.core.finemapping.sets import CredibleSet
+from locuslens.core.workspace import atlas
 from locuslens.dashboard.components.cards import bar, card, facts, probability
 from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.figures.style import signal_colour

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from locuslens.core.arrays import Floats, Indices
-from locuslens.core.findings import count
-from locuslens.core.genes import Gene
-from locuslens.core.locus import Locus
+from locuslens.core.data.arrays import Floats, Indices
+from locuslens.core.data.findings import count
+from locuslens.core.data.genes import Gene
+from locuslens.core.data.locus import Locus
 from locuslens.dashboard.figures.stack import Frame, Panel
 from locuslens.dashboard.figures.style import Trace, axis, note, plain
 

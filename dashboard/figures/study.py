@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from locuslens.core.arrays import Floats
-from locuslens.core.statistics import GENOME_WIDE
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.statistics import GENOME_WIDE
 from locuslens.core.study.outline import in_order
 from locuslens.core.study.records import Effect, LocusResult, Outline
 from locuslens.dashboard.figures.coloc import DISTINCT, SHARED

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from locuslens.core import Fit, Locus
-from locuslens.core.arrays import Floats, Indices
+from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.simulate.repeats import Record
 from locuslens.dashboard.figures.association import regional
 from locuslens.dashboard.figures.posterior import pips

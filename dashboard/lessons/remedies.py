@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from locuslens.core import finemap, prior_weights
-from locuslens.core.findings import count
+from locuslens.core.data.findings import count
 from locuslens.core.simulate.genomes import population
 from locuslens.core.simulate.scenario import Scenario
 from locuslens.dashboard.figures import teaching

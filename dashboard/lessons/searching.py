@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from locuslens.core.data.statistics import GENOME_WIDE
 from locuslens.core.simulate import replay
 from locuslens.core.simulate.genomes import population
 from locuslens.core.simulate.scenario import Scenario
-from locuslens.core.statistics import GENOME_WIDE
 from locuslens.dashboard.figures import teaching
 from locuslens.dashboard.figures.association import LOG10P, points
 from locuslens.dashboard.figures.stack import Panel

@@ -9,10 +9,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.findings import megabytes
-from locuslens.core.jobs import Cancelled
-from locuslens.core.sources import services
-from locuslens.core.sources.order import Order, Quote
+from locuslens.core.data.findings import megabytes
+from locuslens.core.runtime.jobs import Cancelled
+from locuslens.core.workspace.sources import services
+from locuslens.core.workspace.sources.order import Order, Quote
 from locuslens.dashboard.components.cards import card, facts, problem, working
 from locuslens.dashboard.components.controls import action, control_id, labelled, select, text_box
 from locuslens.dashboard.engine import Engine

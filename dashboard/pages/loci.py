@@ -8,12 +8,13 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from locuslens.core import Refusal, atlas
-from locuslens.core.findings import megabytes, some
-from locuslens.core.jobs import Cancelled
-from locuslens.core.search import holds, mentions, variant_called
-from locuslens.core.sources import published
-from locuslens.core.store.dataset import Dataset
+from locuslens.core import Refusal
+from locuslens.core.data.findings import megabytes, some
+from locuslens.core.io.dataset import Dataset
+from locuslens.core.runtime.jobs import Cancelled
+from locuslens.core.workspace import atlas
+from locuslens.core.workspace.search import holds, mentions, variant_called
+from locuslens.core.workspace.sources import published
 from locuslens.dashboard.components.cards import card, findings_card, problem, working
 from locuslens.dashboard.components.controls import action, attributes, link, posting, select, text_box
 from locuslens.dashboard.engine import Engine

@@ -12,10 +12,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.findings import count
-from locuslens.core.store.bundle import unpack
-from locuslens.core.store.meetings import Conflict, Meeting, SavedView
-from locuslens.core.store.workspace import scratch_folder
+from locuslens.core.data.findings import count
+from locuslens.core.workspace.bundle import unpack
+from locuslens.core.workspace.folder import scratch_folder
+from locuslens.core.workspace.meetings import Conflict, Meeting, SavedView
 from locuslens.dashboard.components.cards import card, findings_card
 from locuslens.dashboard.components.controls import action, attributes, link, posting
 from locuslens.dashboard.components.meeting import decision_buttons, editable, slide_address, stars

@@ -12,9 +12,9 @@ from dash.development.base_component import Component
 from pydantic import ValidationError
 
 from locuslens.core import Fit, Refusal, colocalize, finemap
-from locuslens.core.background import Pending
-from locuslens.core.findings import count, some
-from locuslens.core.finemap.methods import METHODS
+from locuslens.core.data.findings import count, some
+from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.runtime.background import Pending
 from locuslens.core.simulate.genomes import REAL, SYNTHETIC
 from locuslens.core.simulate.repeats import Record, repeat
 from locuslens.core.simulate.scenario import MOST_CAUSAL, Scenario

@@ -10,8 +10,8 @@ from dash.development.base_component import Component
 
 from locuslens.core import Locus, Refusal
 from locuslens.core.coloc.colocalize import COLOC_METHODS
-from locuslens.core.findings import count
-from locuslens.core.finemap.methods import METHODS
+from locuslens.core.data.findings import count
+from locuslens.core.finemapping.methods import METHODS
 from locuslens.core.io.files import checksum
 from locuslens.dashboard.scene import Scene
 

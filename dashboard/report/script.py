@@ -1,6 +1,6 @@
 """A Python script that gives a view's numbers. Every name in it is written with `repr`, so text stays text."""
 
-from locuslens.core.study.shelf import PREFIX
+from locuslens.core.workspace.registry import PREFIX
 from locuslens.dashboard.scene import Scene
 
 

@@ -5,8 +5,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Finding, Refusal
-from locuslens.core.checks import checked, predict
-from locuslens.core.finemap.evidence import score_statistics
+from locuslens.core.model.checks import checked, predict
+from locuslens.core.model.evidence import score_statistics
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.figures.checks import against

@@ -2,7 +2,7 @@
 
 from dash import html
 
-from locuslens.core.background import Pending
+from locuslens.core.runtime.background import Pending
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.coloc import (
     grid_card,

@@ -3,11 +3,11 @@
 from dash import html
 
 from locuslens.core import Fit, Refusal
-from locuslens.core.background import Pending
-from locuslens.core.checks import checked
-from locuslens.core.finemap.compare import agreement
-from locuslens.core.finemap.fit import Infer
-from locuslens.core.finemap.methods import METHODS
+from locuslens.core.finemapping.compare import agreement
+from locuslens.core.finemapping.fit import Infer
+from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.model.checks import checked
+from locuslens.core.runtime.background import Pending
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.components.signals import configurations_card

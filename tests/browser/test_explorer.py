@@ -13,9 +13,9 @@ from locuslens.core import (
     heterogeneity,
     prior_weights,
 )
-from locuslens.core.finemap.methods import METHODS
-from locuslens.core.region import Region
-from locuslens.core.store.dataset import samples
+from locuslens.core.data.region import Region
+from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.workspace.loci import samples
 from locuslens.dashboard.components.cards import probability
 from tests.helpers import ROWS, R, base_table, peak, write
 

@@ -1,7 +1,7 @@
 import re
 
 from locuslens.core import finemap, load_locus
-from locuslens.core.genes import find_gene
+from locuslens.core.data.genes import find_gene
 from tests.helpers import IDS, ROWS, base_table, genome, haplotypes, write, write_vcf
 
 HOSTILE = "<img src=x onerror=alert(1)>"

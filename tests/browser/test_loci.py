@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from locuslens.core.sources.published import catalogue
+from locuslens.core.workspace.sources.published import catalogue
 from tests.mirror import serve_published
 
 

@@ -9,8 +9,8 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from locuslens.core.store.meetings import Meetings, SavedView
-from locuslens.core.store.workspace import Workspace
+from locuslens.core.workspace.folder import Workspace
+from locuslens.core.workspace.meetings import Meetings, SavedView
 from tests.browser.conftest import Visitor, running
 from tests.helpers import own_locus
 

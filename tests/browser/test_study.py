@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from locuslens.core.simulate.study import Design, write_study
+from locuslens.core.study.simulated import Design, write_study
 
 
 def test_the_demonstration_comes_alive_and_its_prior_is_offered_in_the_explorer(visitor, address):

@@ -1,8 +1,8 @@
 import pytest
 
 from locuslens.core import Refusal
-from locuslens.core.store.dataset import samples
-from locuslens.core.store.workspace import Workspace
+from locuslens.core.workspace.folder import Workspace
+from locuslens.core.workspace.loci import samples
 from locuslens.dashboard.access import Access
 from locuslens.dashboard.app import PAGES, create_app
 from locuslens.dashboard.engine import Engine

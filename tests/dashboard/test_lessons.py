@@ -7,7 +7,7 @@ import plotly
 import pytest
 
 from locuslens.core import finemap
-from locuslens.core.store.dataset import samples
+from locuslens.core.workspace.loci import samples
 from locuslens.dashboard.components.controls import explain
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.lessons import hazards, searching

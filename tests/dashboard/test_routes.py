@@ -1,7 +1,7 @@
 import pytest
 
 from locuslens.core.io.files import LARGEST_FILE
-from locuslens.core.store.dataset import samples
+from locuslens.core.workspace.loci import samples
 from locuslens.dashboard.app import create_app
 from locuslens.dashboard.engine import Engine
 

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from locuslens.core import Locus, finemap
-from locuslens.core.region import Region
-from locuslens.core.store.dataset import Dataset, TraitEntry, samples
+from locuslens.core.data.region import Region
+from locuslens.core.io.dataset import Dataset, TraitEntry
+from locuslens.core.workspace.loci import samples
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.genes import gene_track
 from locuslens.dashboard.figures.stack import Frame

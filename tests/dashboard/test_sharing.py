@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 from locuslens.core import Refusal
-from locuslens.core.finemap.changes import SetChange, set_changes
+from locuslens.core.finemapping.changes import SetChange, set_changes
 from locuslens.core.io.export import xlsx
 from locuslens.core.simulate.scenario import Scenario
-from locuslens.core.store.dataset import samples
-from locuslens.core.store.meetings import Meetings, SavedView
-from locuslens.core.store.workspace import Workspace
+from locuslens.core.workspace.folder import Workspace
+from locuslens.core.workspace.loci import samples
+from locuslens.core.workspace.meetings import Meetings, SavedView
 from locuslens.dashboard.cli import main
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.exports import EXPORTS

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from locuslens.core import Cache
-from locuslens.core.finemap.infer import infer
-from locuslens.core.store.dataset import Dataset, TraitEntry
+from locuslens.core.finemapping.infer import infer
+from locuslens.core.io.dataset import Dataset, TraitEntry
 from locuslens.dashboard.app import create_app
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.lessons.catalogue import LESSONS
@@ -80,7 +80,7 @@ def test_a_slow_fit_holds_up_nobody_else(cache, monkeypatch):
             may_end.wait(60)
         return infer(locus, model)
 
-    monkeypatch.setattr("locuslens.core.cache.infer", slow_for_one)
+    monkeypatch.setattr("locuslens.core.finemapping.cache.infer", slow_for_one)
     show = server(cache)
     with ThreadPoolExecutor(1) as pool:
         slow = pool.submit(show, "max_causal=7")
@@ -93,6 +93,6 @@ def test_a_slow_fit_holds_up_nobody_else(cache, monkeypatch):
 def test_coverage_zoom_and_the_index_variant_never_refit(cache, monkeypatch):
     show = server(cache)
     first = show("coverage=99")
-    monkeypatch.setattr("locuslens.core.cache.infer", None)
+    monkeypatch.setattr("locuslens.core.finemapping.cache.infer", None)
     for query in ("coverage=50", "zoom=1090000,1110000", "index=s7"):
         assert show(query)["plot"] != first["plot"]

@@ -4,9 +4,9 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from locuslens.core.arrays import Floats
-from locuslens.core.findings import Refusal, count
-from locuslens.core.jobs import progress
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.findings import Refusal, count
+from locuslens.core.runtime.jobs import progress
 from locuslens.core.study.priors.pool import Learnt, Pool, average_effects, capped
 
 _FEWEST_SURE = 15

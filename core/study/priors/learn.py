@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from locuslens.core.findings import Refusal
-from locuslens.core.jobs import progress
+from locuslens.core.data.findings import Refusal
+from locuslens.core.runtime.jobs import progress
 from locuslens.core.study.priors.forest import forest
 from locuslens.core.study.priors.paintor import paintor
 from locuslens.core.study.priors.polyfun import polyfun

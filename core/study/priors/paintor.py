@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from locuslens.core.arrays import Floats
-from locuslens.core.findings import count
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.findings import count
 from locuslens.core.study.priors.pool import Learnt, Pool
 from locuslens.core.study.records import Effect
 

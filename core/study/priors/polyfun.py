@@ -3,8 +3,8 @@
 import numpy as np
 import scipy
 
-from locuslens.core.arrays import Floats
-from locuslens.core.findings import Refusal
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.findings import Refusal
 from locuslens.core.study.priors.pool import Learnt, Pool, average_effects, capped
 
 _BINS = 4

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from locuslens.core.arrays import Floats
+from locuslens.core.data.arrays import Floats
 from locuslens.core.study.records import Effect, LocusResult, Tally, TileResult
 
 _WIDEST_RATIO = 100

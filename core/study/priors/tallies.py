@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from locuslens.core.arrays import Floats, Indices
-from locuslens.core.finemap.fit import Fit
-from locuslens.core.locus import Locus
+from locuslens.core.data.arrays import Floats, Indices
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.region import Region
+from locuslens.core.finemapping.fit import Fit
 from locuslens.core.priors.annotations import Annotation
 from locuslens.core.priors.learned import scores_of
-from locuslens.core.region import Region
 from locuslens.core.study.records import Tally
 
 SURE, _UNLIKELY = 0.9, 1e-4

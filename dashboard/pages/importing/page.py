@@ -10,7 +10,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.findings import count, megabytes
+from locuslens.core.data.findings import count, megabytes
 from locuslens.core.io.panel import main_file
 from locuslens.dashboard.components.cards import card
 from locuslens.dashboard.components.controls import action, attributes, posting, select, text_box

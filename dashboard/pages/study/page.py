@@ -9,12 +9,12 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.jobs import Cancelled
-from locuslens.core.region import BUILDS
-from locuslens.core.study import shelf
+from locuslens.core.data.region import BUILDS
+from locuslens.core.runtime.jobs import Cancelled
 from locuslens.core.study.preparing import prepare, study_of
 from locuslens.core.study.records import Plan
 from locuslens.core.study.scan import run
+from locuslens.core.workspace import registry
 from locuslens.dashboard.commands.arguments import number
 from locuslens.dashboard.components.cards import problem, working
 from locuslens.dashboard.components.controls import action, attributes, link, posting, select
@@ -59,12 +59,12 @@ def _form() -> Component:
 
 
 def _chosen(visit: Visit) -> str:
-    return visit.chosen.get("study") or next(iter(shelf.studies(visit.engine.workspace)), shelf.DEMONSTRATION)
+    return visit.chosen.get("study") or next(iter(registry.studies(visit.engine.workspace)), registry.DEMONSTRATION)
 
 
 def _controls(visit: Visit) -> dict[str, Component]:
-    titles = {name: study.title for name, study in shelf.studies(visit.engine.workspace).items()}
-    titles |= {shelf.DEMONSTRATION: "Demonstration (simulated)"}
+    titles = {name: study.title for name, study in registry.studies(visit.engine.workspace).items()}
+    titles |= {registry.DEMONSTRATION: "Demonstration (simulated)"}
     titles.setdefault(_chosen(visit), _chosen(visit).rsplit("-", 1)[0])  # a scan that is still indexing
     return {
         "study": select("study", "Study", "Scans from this page and from the command line.", titles, _chosen(visit))
@@ -73,14 +73,14 @@ def _controls(visit: Visit) -> dict[str, Component]:
 
 def _results(visit: Visit) -> Answer:
     engine, name = visit.engine, _chosen(visit)
-    study, is_own = shelf.studies(engine.workspace).get(name), name != shelf.DEMONSTRATION
+    study, is_own = registry.studies(engine.workspace).get(name), name != registry.DEMONSTRATION
     job = engine.jobs.get(("study", name))
     if (
         not is_own
         and not (study and study.is_finished)
         and not (job and job.outcome.done() and job.outcome.exception())
     ):
-        engine.start(("study", name), lambda: shelf.make_demonstration(engine.workspace))
+        engine.start(("study", name), lambda: registry.make_demonstration(engine.workspace))
         job = engine.jobs["study", name]
     running = bool(job and not job.outcome.done())
     status: list[Component | None] = []
@@ -96,7 +96,7 @@ def _results(visit: Visit) -> Answer:
     except Refusal as damage:
         loci, cards = {}, [problem(damage)]
         if not (is_own or running):  # it lives in the cache, and is simply made again
-            shelf.delete(name, engine.workspace)
+            registry.delete(name, engine.workspace)
             return Answer({}, pending=True)
     if study and not running:
         question = f"Delete the results of {study.title}? Your own files stay."
@@ -125,19 +125,19 @@ def _scan(visit: Visit, sent: Sent) -> str:
     given: dict[str, Any] = {"n": n, "cases": cases, "qtl_n": qtl_n, "polyfun": bool(sent["polyfun"])}
     build = next((build for build in BUILDS if build == sent["build"]), None)
     plan = Plan(gwas=gwas[0], ld=ld[0], qtls=qtls, tracks=tracks, build=build, **given)
-    folder = shelf.studies_folder(engine.workspace)
+    folder = registry.studies_folder(engine.workspace)
     name = study_of(plan, folder).folder.name
     engine.start(("study", name), lambda: run(prepare(plan, folder)))
     return "study?" + urlencode({"study": name})
 
 
 def _resume(visit: Visit, sent: Sent) -> None:
-    if study := shelf.studies(visit.engine.workspace).get(sent["study"]):
+    if study := registry.studies(visit.engine.workspace).get(sent["study"]):
         visit.engine.start(("study", sent["study"]), lambda: run(study))
 
 
 def _delete(visit: Visit, sent: Sent) -> str:
-    shelf.delete(sent["study"], visit.engine.workspace)
+    registry.delete(sent["study"], visit.engine.workspace)
     return "study"
 
 

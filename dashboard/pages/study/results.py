@@ -9,15 +9,15 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core.coloc.pair import MOST_DRAWS
-from locuslens.core.findings import count
-from locuslens.core.statistics import p_text
+from locuslens.core.data.findings import count
+from locuslens.core.data.statistics import p_text
 from locuslens.core.study import summary
 from locuslens.core.study.cautions import cautions
 from locuslens.core.study.folder import Study, trait_key
 from locuslens.core.study.loading import pair_name
 from locuslens.core.study.priors.learn import LABELS
 from locuslens.core.study.records import LocusResult
-from locuslens.core.study.shelf import locus_key
+from locuslens.core.workspace.registry import locus_key
 from locuslens.dashboard.components.cards import card, facts, findings_card, graph, probability, worded
 from locuslens.dashboard.components.coloc import CALLS
 from locuslens.dashboard.components.coloc_matrix import p_shown

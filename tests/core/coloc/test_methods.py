@@ -9,7 +9,7 @@ from locuslens.core import LD, JlimOptions, Locus, Refusal, colocalize, finemap,
 from locuslens.core.coloc import jlim_null
 from locuslens.core.coloc.jlim import false_discovery_rates, jlim
 from locuslens.core.coloc.smr import chi_square_sum_tail, smr
-from locuslens.core.store.dataset import samples
+from locuslens.core.workspace.loci import samples
 from tests.helpers import R, base, base_table, haplotypes, peak, write, write_plink
 
 HAPLOTYPES = haplotypes(120)

@@ -5,9 +5,9 @@ import pytest
 
 from locuslens.core import ColocPriors, Locus, Refusal, colocalize
 from locuslens.core.coloc.colocalize import COLOC_METHODS
-from locuslens.core.finemap.conditioning import narrowed
-from locuslens.core.locus import Trait
-from locuslens.core.region import Region
+from locuslens.core.data.locus import Trait
+from locuslens.core.data.region import Region
+from locuslens.core.finemapping.conditioning import narrowed
 from tests.helpers import ROWS, base, codes, peak
 
 

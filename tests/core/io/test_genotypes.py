@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from locuslens.core import Refusal, load_locus
+from locuslens.core.data.region import Region
 from locuslens.core.io import tabix
 from locuslens.core.io.sumstats import read_sumstats
-from locuslens.core.region import Region
 from tests.helpers import IDS, ROWS, base_table, bgzip, haplotypes, write, write_plink, write_vcf
 
 pysam = pytest.importorskip("pysam")

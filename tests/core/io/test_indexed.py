@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from locuslens.core import Refusal
+from locuslens.core.data.region import Region
 from locuslens.core.io import files, table
 from locuslens.core.io.indexed import build_index
 from locuslens.core.io.source import Source
 from locuslens.core.io.sumstats import read_sumstats
-from locuslens.core.region import Region
 from tests.helpers import genome, write
 
 GENOME = genome()

@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 
 from locuslens.core import Refusal, finemap, load_locus, prior_weights, read_weights
-from locuslens.core.finemap.methods import usual_method
+from locuslens.core.finemapping.methods import usual_method
 from locuslens.core.io.indexed import build_index
 from locuslens.core.io.roles import likely_role
 from locuslens.core.io.source import Source
 from locuslens.core.io.tracks import read_genetic_map, read_pips, read_tracks
-from locuslens.core.store.dataset import read_dataset
+from locuslens.core.workspace.loci import read_dataset
 from tests.helpers import GTF, IDS, ROUNDS, R, base_table, haplotypes, write, write_plink, write_vcf
 
 SIZE = 12

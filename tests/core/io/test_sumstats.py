@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from locuslens.core import Refusal
+from locuslens.core.data.region import Region
 from locuslens.core.io.sumstats import read_sumstats
-from locuslens.core.region import Region
 from tests.helpers import base_table, write
 
 CLEAN = base_table().iloc[95:105].to_csv(sep="\t", index=False, lineterminator="\n")

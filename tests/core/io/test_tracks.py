@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 from locuslens.core import GENE_ANNOTATIONS, Refusal, finemap, load_locus
+from locuslens.core.data.region import Region
 from locuslens.core.io.gff import read_genes
 from locuslens.core.io.roles import likely_role
 from locuslens.core.io.sumstats import read_sumstats
 from locuslens.core.io.tracks import read_genetic_map, read_tracks, read_weights
-from locuslens.core.region import Region
 from tests.helpers import GTF, IDS, ROWS, R, base, base_table, codes, write
 
 GFF3 = """##gff-version 3

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from locuslens.core import GENE_ANNOTATIONS, Locus, Refusal, prior_weights, read_bed, read_weights
-from locuslens.core.genes import genes_in
-from locuslens.core.region import Region
+from locuslens.core.data.genes import genes_in
+from locuslens.core.data.region import Region
 from tests.helpers import base
 
 

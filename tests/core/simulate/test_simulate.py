@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from locuslens.core import Refusal, finemap
+from locuslens.core.data.statistics import GENOME_WIDE
 from locuslens.core.simulate import figure2
 from locuslens.core.simulate.genomes import REAL, SYNTHETIC, population
 from locuslens.core.simulate.repeats import repeat
 from locuslens.core.simulate.scenario import Scenario
-from locuslens.core.statistics import GENOME_WIDE
 from tests.helpers import codes
 
 SEEDS = range(100)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from locuslens.core.region import Region
+from locuslens.core.data.region import Region
 from locuslens.core.study.priors.learn import learn
 from locuslens.core.study.records import LocusResult, Site, Tally, TileResult
 from locuslens.core.study.summary import hierarchical, mixture, shared_loci

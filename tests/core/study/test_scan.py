@@ -12,13 +12,13 @@ import pytest
 from scipy import stats
 
 from locuslens.core import Refusal, colocalize, finemap, load_locus
-from locuslens.core.jobs import Cancelled, watcher
-from locuslens.core.simulate.study import Design, write_study
+from locuslens.core.runtime.jobs import Cancelled, watcher
 from locuslens.core.study import scan
 from locuslens.core.study.outline import outline
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import Plan
 from locuslens.core.study.scan import run
+from locuslens.core.study.simulated import Design, write_study
 
 pytestmark = pytest.mark.xdist_group("scan")
 

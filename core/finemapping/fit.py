@@ -1,0 +1,178 @@
+"""A finished fine-mapping: the posterior, its credible sets, and what a reader should know about them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from propcache import cached_property
+
+from locuslens.core.data.arrays import Floats
+from locuslens.core.data.findings import Finding, Refusal, count, look_up, some
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.region import Region
+from locuslens.core.data.statistics import GENOME_WIDE, p_text
+from locuslens.core.finemapping.infer import Model, infer
+from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.finemapping.model import Posterior
+from locuslens.core.finemapping.sets import EXACT_PROXY, MIN_PURITY, CredibleSet, credible_sets
+from locuslens.core.model.checks import checked
+from locuslens.core.model.evidence import evidence_of
+from locuslens.core.priors.effect_size import EffectPrior
+
+_NOTABLE_MISMATCH = 0.001
+
+Infer = Callable[[Locus, Model], Posterior]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    locus: Locus
+    model: Model
+    posterior: Posterior
+    coverage: float = 0.95
+
+    def __post_init__(self) -> None:
+        if not 0 < self.coverage < 1:
+            raise Refusal(f"Coverage must lie between 0 and 1, such as 0.95; got {self.coverage:g}.")
+
+    @property
+    def pip(self) -> Floats:
+        """In the order of the locus. NaN past the ends of the LD, where a method that needs it cannot go."""
+        return self.posterior.pip
+
+    @cached_property
+    def credible_sets(self) -> list[CredibleSet]:
+        return [found for found in self._sets if not found.rejection]
+
+    @cached_property
+    def rejected_sets(self) -> list[CredibleSet]:
+        """Less those that span most of the locus, which are no more than the prior."""
+        return [found for found in self._sets if found.rejection and 2 * len(found) < np.isfinite(self.pip).sum()]
+
+    @cached_property
+    def region(self) -> Region:
+        """The stretch that was fitted."""
+        fitted = self.locus.position[np.isfinite(self.pip)]
+        return Region(self.locus.region.chromosome, int(fitted.min()), int(fitted.max()))
+
+    @property
+    def clear_signals(self) -> int:
+        """How many signals are beyond doubt, whatever the limit; 0 where the LD cannot say."""
+        return len(evidence_of(self.locus.with_ld).anchors) if self.locus.has_signed_ld else 0
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        return (*self.locus.findings, *_about_the_input(self), *_about_the_result(self))
+
+    @property
+    def headline(self) -> str:
+        sizes = [len(found) for found in self.credible_sets]
+        if not sizes:
+            significant = self.locus.column("log10p")[self.locus.lead] > GENOME_WIDE
+            return "An association, but no credible set." if significant else "No signal strong enough to fine-map."
+        if len(sizes) == 1:
+            one = "One signal assumed" if self.model.entry.single_signal else "One signal"
+            return f"{one}, narrowed to {count(sizes[0], 'variant')}."
+        listed = some([f"{size:,}" for size in sizes], most=len(sizes))
+        return f"{_NUMBERS.get(len(sizes), len(sizes))} signals, narrowed to {listed} variants."
+
+    @cached_property
+    def _sets(self) -> list[CredibleSet]:
+        min_purity = 0 if self.model.entry.single_signal else MIN_PURITY
+        return credible_sets(self.locus, self.posterior.alpha, self.coverage, min_purity)
+
+
+_NUMBERS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten"], start=2))
+
+
+def finemap(
+    locus: Locus,
+    method: str = "susie",
+    *,
+    max_causal: int | None = None,
+    coverage: float = 0.95,
+    weights: ArrayLike | None = None,
+    effect: EffectPrior | None = None,
+    infer: Infer = infer,
+) -> Fit:
+    """Fine-map a locus.
+
+    `max_causal` defaults to the method's own limit, and `weights` (one a variant) to a flat prior.
+    Pass `infer=Cache().infer` to reuse earlier posteriors.
+    """
+    entry = look_up(METHODS, method, "fine-mapping method")
+    limit = entry.max_causal if max_causal is None or entry.single_signal else max_causal
+    prior = None if weights is None else np.asarray(weights, dtype=np.float64)
+    model = Model(method, limit, prior, effect or EffectPrior())
+    if locus.unfit:
+        raise Refusal(f"{locus.trait.label}: {locus.unfit}")
+    locus = checked(locus)
+    return Fit(locus, model, infer(locus, model), coverage)
+
+
+def _about_the_input(fit: Fit) -> Iterator[Finding]:
+    locus = fit.locus
+    if region := locus.region.long_range_ld(locus.build):
+        message = (
+            f"This locus lies in {region}, where LD reaches over megabases. "
+            "A signal here may come from a variant far outside the window."
+        )
+        yield Finding("long_range_ld", "warning", message)
+    if locus.ld_problem:
+        yield Finding("ld_unusable", "warning", locus.ld_problem)
+    if fit.model.entry.single_signal:
+        return
+    studies = [cohort.locus for cohort in locus.with_ld.cohorts] or [locus.with_ld] * locus.trait.signed
+    worst = max(studies, key=lambda study: evidence_of(study).mismatch, default=None)
+    if worst and (known := evidence_of(worst)).mismatch > _NOTABLE_MISMATCH:
+        unlike = "allele frequencies" if known.mismatch == worst.drift else "statistics"
+        message = (
+            f"The {unlike} of {worst.trait.name} do not fit the LD panel: it is only as good as a matching panel of "
+            f"{1 / known.ld_error:,.0f} people would be. The fit allows for that, so weaker signals may be missed."
+        )
+        yield Finding("ld_mismatch", "warning", message, remedy="Use LD from the study's own population.")
+    if (outside := ~locus.covered).any():
+        missed = locus.names(outside & (locus.column("log10p") > GENOME_WIDE))
+        message = (
+            f"The LD covers {fit.region}, so {count(int(outside.sum()), 'variant')} of {locus.trait.name} "
+            "beyond it were not fitted."
+        )
+        if missed:
+            best = p_text(locus.column("log10p")[outside].max())
+            message += f" They include {some(missed)}, with p down to {best}."
+        remedy = "A wider panel would bring them in." if missed else ""
+        yield Finding("beyond_panel", "warning" if missed else "note", message, missed, remedy)
+    if (guests := locus.covered & ~locus.has_ld).any():
+        likely = locus.names(guests & (fit.pip > 0.01))
+        message = (
+            f"There is no usable LD for {count(int(guests.sum()), 'variant')}, which compete on their own evidence "
+            f"alone. Their PIPs sum to {fit.pip[guests].sum():.2f}"
+        )
+        yield Finding("without_ld", "note", message + (f", led by {some(likely)}." if likely else "."), likely)
+    if locus.n is None:
+        message = f"{locus.trait.label} has no sample size, so it is taken to be large. That matters in a small study."
+        yield Finding("no_sample_size", "note", message, remedy="Give it (--n, or --n1 and --n2).")
+
+
+def _about_the_result(fit: Fit) -> Iterator[Finding]:
+    locus, posterior = fit.locus, fit.posterior
+    if (clear := fit.clear_signals) > (limit := fit.model.max_causal):
+        message = f"The data hold at least {clear} signals, but {fit.model.entry.label} was allowed {limit}."
+        single = fit.model.entry.single_signal
+        remedy = "Choose a method that allows several." if single else "Raise the maximum number of causal variants."
+        yield Finding("limit_too_low", "warning", message, remedy=remedy)
+    if not posterior.converged:
+        message = f"{fit.model.entry.label} stopped before it had settled, so its PIPs are approximate."
+        yield Finding("not_converged", "warning", message)
+    for found in fit.credible_sets:
+        names = tuple(locus.ids[variant] for variant in found.variants)
+        if len(found) > 1 and (found.purity or 0) > EXACT_PROXY and locus.has_ld[found.variants].all():
+            message = (
+                f"The signal at {names[0]} is certain, but its variant is not: the {len(found)} candidates are in "
+                "perfect LD, so only a prior or another population can tell them apart."
+            )
+            yield Finding("exact_proxies", "note", message, names)
+        elif found.purity is not None and found.purity < MIN_PURITY:
+            message = f"The set led by {names[0]} spans several blocks of LD, so one causal variant may be too few."
+            yield Finding("impure_set", "warning", message, names, "Try a method that allows several.")

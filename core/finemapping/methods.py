@@ -1,0 +1,129 @@
+"""The fine-mapping methods. Menus and `--help` follow from this table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from locuslens.core.data.locus import Locus
+from locuslens.core.finemapping.abf import abf
+from locuslens.core.finemapping.caviar import caviar
+from locuslens.core.finemapping.cojo import cojo
+from locuslens.core.finemapping.dap import dap
+from locuslens.core.finemapping.ems import reweighted
+from locuslens.core.finemapping.mcmc import mcmc
+from locuslens.core.finemapping.model import Posterior, Problem
+from locuslens.core.finemapping.pics import pics
+from locuslens.core.finemapping.shotgun import shotgun
+from locuslens.core.finemapping.susie import susie
+from locuslens.core.priors.effect_size import EffectPrior
+
+
+@dataclass(frozen=True)
+class Method:
+    label: str
+    about: str
+    paper: str
+    fit: Callable[[Problem], Posterior]
+    max_causal: int = 10
+    """The limit when none is given."""
+    single_signal: bool = False
+    """Assumes one causal variant, and so needs neither LD nor signs."""
+    needs_signs: bool = True
+    needs_priors: bool = False
+    """Under a flat prior it only repeats another method."""
+    effect: Literal["fitted", "fixed", "grid", "none"] = "grid"
+    """Its prior on effect sizes, unless one is set."""
+
+    def lacks(self, locus: Locus) -> str | None:
+        """What this locus would need for the method to run."""
+        if self.single_signal:
+            return None
+        if not locus.has_ld.any():
+            return "LD"
+        if locus.ld_problem:
+            return "LD that fits the statistics"
+        return None if locus.trait.signed or not self.needs_signs else "the direction and allele of each effect"
+
+    def effect_in_words(self, effect: EffectPrior, locus: Locus) -> str:
+        """The prior on effect sizes that it really uses, when asked for this one."""
+        if self.effect == "none":
+            return "none"
+        if effect.is_fixed or self.effect == "fixed":
+            return effect.fixed_in_words(locus)
+        if self.effect == "fitted":
+            return "normal, with its variance fitted to each signal"
+        return (
+            "as in the method's own program" if effect.shape == "original" else "two normals, scaled to the strongest z"
+        )
+
+
+METHODS = {
+    "susie": Method(
+        "SuSiE",
+        "Fits several signals, each allowing for the others.",
+        "Wang, Sarkar, Carbonetto and Stephens 2020, J R Stat Soc B 82:1273",
+        susie,
+        effect="fitted",
+    ),
+    "abf": Method(
+        "ABF",
+        "Assumes exactly one causal variant. Needs no LD.",
+        "Wakefield 2009, Genet Epidemiol 33:79",
+        abf,
+        effect="fixed",
+        max_causal=1,
+        single_signal=True,
+    ),
+    "caviar": Method(
+        "Exact (CAVIAR)",
+        "Scores every set of causal variants up to the limit.",
+        "Hormozdiari et al. 2014, Genetics 198:497",
+        caviar,
+        max_causal=2,
+    ),
+    "finemap": Method(
+        "Shotgun (FINEMAP)",
+        "Searches sets of causal variants at random, favouring good ones.",
+        "Benner et al. 2016, Bioinformatics 32:1493",
+        shotgun,
+    ),
+    "dap": Method(
+        "DAP",
+        "Searches sets of causal variants by growing the best ones.",
+        "Wen et al. 2016, Am J Hum Genet 98:1114",
+        dap,
+    ),
+    "mcmc": Method(
+        "MCMC",
+        "Samples sets of causal variants, and checks that its chains agree.",
+        "Guan and Stephens 2011, Ann Appl Stat 5:1780",
+        mcmc,
+    ),
+    "cojo": Method(
+        "COJO + ABF",
+        "Picks signals one by one by conditioning, then runs ABF on each.",
+        "Yang et al. 2012, Nat Genet 44:369",
+        cojo,
+        effect="fixed",
+    ),
+    "pics": Method(
+        "PICS",
+        "Scores each lead's tags by LD alone.",
+        "Farh et al. 2015, Nature 518:337",
+        pics,
+        effect="none",
+        needs_signs=False,
+    ),
+    "ems": Method(
+        "SuSiE, reweighted (EMS)",
+        "Fits without the priors, then reweights each signal by them.",
+        "Wang et al. 2021, Nat Commun 12:3394",
+        reweighted,
+        effect="fitted",
+        needs_priors=True,
+    ),
+}
+
+
+def usual_method(locus: Locus) -> str:
+    return "susie" if locus.has_signed_ld else "abf"

@@ -1,0 +1,20 @@
+"""A fit as a table."""
+
+import pandas as pd
+
+from locuslens.core.finemapping.fit import Fit
+
+
+def fit_table(fit: Fit) -> pd.DataFrame:
+    """One row a variant, in the order of the locus. Credible sets are numbered from 1."""
+    variants = fit.locus.variants.reset_index(drop=True)
+    membership = {
+        v: number for number, found in reversed(list(enumerate(fit.credible_sets, 1))) for v in found.variants
+    }
+    return variants[["id", "chromosome", "position", "effect_allele", "other_allele", "beta", "se", "z"]].assign(
+        position=variants["position"].where(variants["chromosome"] != "").astype("Int64"),
+        neg_log_10_p_value=variants["log10p"],
+        pip=fit.pip,
+        credible_set=pd.Series(membership, dtype="Int64"),
+        has_ld=fit.locus.has_ld,
+    )

@@ -1,0 +1,1 @@
+"""What the data say before any prior on the variants: their errors, and the one Bayes factor."""

@@ -1,0 +1,1 @@
+"""What knows nothing of genetics: jobs, and the cache on disk."""

@@ -1,1 +1,0 @@
-"""What is kept on disk for the user: loci as folders, and the workspace that holds them."""

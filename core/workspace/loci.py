@@ -1,0 +1,117 @@
+"""Loci that are kept as folders with a manifest: the bundled ones, and those of the workspace."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from locuslens.core.data.cohorts import combine
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import Locus
+from locuslens.core.io.dataset import Dataset, TraitEntry, with_companions
+from locuslens.core.io.files import reading
+from locuslens.core.io.load import load_locus
+from locuslens.core.io.tracks import read_bed, read_genetic_map, read_pips, read_weights
+from locuslens.core.priors.annotations import Annotation
+from locuslens.core.workspace.manifest import check_manifest
+
+MANIFEST = "locus.json"
+FORMAT = 1
+FIRST_SAMPLE = "SYNGR1"
+GIVEN_FILES = "your-files"
+"""The key of the files that were named on the command line."""
+
+
+def samples() -> dict[str, Dataset]:
+    folders = sorted(
+        Path(str(files("locuslens.data_samples") / "loci")).iterdir(), key=lambda f: f.name != FIRST_SAMPLE
+    )
+    return {folder.name: read_dataset(folder) for folder in folders[:1] + sorted(folders[1:])}
+
+
+def read_dataset(folder: Path) -> Dataset:
+    """A folder with a manifest. Its traits are read when first asked for."""
+    with reading(folder / MANIFEST):
+        try:
+            manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+            if manifest["format"] != FORMAT or not manifest["traits"]:
+                raise Refusal(f"a locus needs format {FORMAT} and a trait; this has format {manifest['format']!r}.")
+            check_manifest(manifest)
+            traits = {key: _entry(folder, manifest, entry) for key, entry in manifest["traits"].items()}
+            annotations = {
+                key: replace(_READERS[entry["kind"]](folder / entry["file"]), label=entry["name"])
+                for key, entry in manifest.get("annotations", {}).items()
+            }
+            genetic_map = read_genetic_map(folder / manifest["recombination"]) if "recombination" in manifest else None
+            about = manifest.get("story", ""), manifest.get("credit", "")
+            return Dataset(str(manifest["title"]), traits, annotations, *about, genetic_map, partial(_files, folder))
+        except (json.JSONDecodeError, KeyError, TypeError, AttributeError) as error:
+            raise Refusal(f"this is not a locus manifest ({error!r}).") from None
+
+
+def named_files(folder: Path) -> list[str]:
+    """Every path in the manifest, as written. Nothing that they name is opened."""
+    names: list[str] = []
+
+    def collect(entry: dict[str, Any]) -> dict[str, Any]:
+        names.extend(value for key, value in entry.items() if key in _FILE_KEYS and value and isinstance(value, str))
+        return entry
+
+    with reading(folder / MANIFEST):
+        try:
+            json.loads((folder / MANIFEST).read_text(encoding="utf-8"), object_hook=collect)
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise Refusal(f"this is not a locus manifest ({error!r}).") from None
+    return names
+
+
+def _files(folder: Path) -> list[Path]:
+    return [folder / MANIFEST, *with_companions(folder / name for name in named_files(folder))]
+
+
+_FILE_KEYS = ("file", "ld", "chain", "genes", "phenotype", "pips", "recombination")
+_READERS: dict[str, Callable[[Path], Annotation]] = {"track": read_bed, "weights": read_weights}
+
+
+def _entry(folder: Path, manifest: dict[str, Any], entry: dict[str, Any]) -> TraitEntry:
+    shared = {key: manifest[key] for key in ("build", "genes") if manifest.get(key)}
+    paths = [folder / part["file"] for part in entry.get("cohorts", [entry])]
+    version = [path.stat().st_mtime_ns for path in paths if path.exists()]
+    load = partial(_remembered_trait, folder, json.dumps([shared, entry, version]))
+    pips = cache(lambda: read_pips(folder / entry["pips"], load())) if "pips" in entry else None
+    is_disease = entry.get("cohorts", [entry])[0].get("type") == "binary" or "cases" in entry
+    return TraitEntry(str(entry["name"]), load, pips, is_disease, bool(entry.get("simulated")))
+
+
+@lru_cache(maxsize=64)
+def _remembered_trait(folder: Path, key: str) -> Locus:
+    return _load_trait(folder, *json.loads(key)[:2])
+
+
+def _load_trait(folder: Path, shared: dict[str, Any], entry: dict[str, Any]) -> Locus:
+    if "cohorts" in entry:
+        locus = combine([_load_trait(folder, shared, cohort) for cohort in entry["cohorts"]])
+    else:
+        said: dict[str, Any] = shared | entry | ({"build": None} if "chain" in entry else {})
+        given: dict[str, Any] = {
+            name: said[name]
+            for name in ("in_sample", "panel_size", "n", "cases", "type", "sd", "build")
+            if name in said
+        }
+        given |= {name: folder / said[name] for name in ("ld", "chain", "genes", "phenotype") if said.get(name)}
+        locus = load_locus(folder / entry["file"], **given, phenotype_column=entry.get("gene"))
+        # Findings name the file, which means less to a reader than the trait's name does.
+        spelled = re.compile(f"{re.escape(Path(entry['file']).name)}|^{re.escape(locus.trait.name)}(?= )")
+        findings = (replace(f, message=spelled.sub(lambda _: entry["name"], f.message)) for f in locus.findings)
+        locus = replace(locus, findings=tuple(findings))
+    known = {
+        "name": entry["name"],
+        "gene": entry.get("gene"),
+        "cells": entry.get("cells"),
+        "simulated": entry.get("simulated", False),
+    }
+    return replace(locus, trait=replace(locus.trait, **known, causal=tuple(entry.get("causal", ()))))

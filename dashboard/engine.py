@@ -1,15 +1,12 @@
 """What all visitors share: the data, and the work already done or under way."""
 
-import threading
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
 
 from locuslens.core import Cache, Refusal
 from locuslens.core.io.dataset import Dataset
-from locuslens.core.runtime.background import Background
-from locuslens.core.runtime.jobs import Job
+from locuslens.core.runtime.jobs import JobRegistry
 from locuslens.core.workspace.drafts import Draft
 from locuslens.core.workspace.folder import Workspace
 from locuslens.core.workspace.library import find_dataset
@@ -27,20 +24,8 @@ class Engine:
     ) -> None:
         self._fixed, self.workspace = datasets, workspace or Workspace()
         self.meetings, self.access = Meetings(self.workspace), access or Access()
-        self.cache, self.background = cache, Background()
-        self.draft = lru_cache(maxsize=256)(Draft)
-        self.jobs: dict[Hashable, Job[Any]] = {}
-        self._guard = threading.Lock()
-
-    def start(self, key: Hashable, work: Callable[[], Any]) -> None:
-        """Unless it is under way already."""
-        with self._guard:
-            if key not in self.jobs or self.jobs[key].outcome.done():
-                self.jobs[key] = Job(work)
-
-    def cancel(self, key: Hashable) -> None:
-        if job := self.jobs.get(key):
-            job.cancel()
+        self.cache, self.jobs = cache, JobRegistry()
+        self.draft = lru_cache(maxsize=256)(partial(Draft, jobs=self.jobs))
 
     @property
     def datasets(self) -> dict[str, Dataset]:

@@ -14,20 +14,22 @@ from locuslens.core.data.findings import Refusal
 from locuslens.core.io.files import LARGEST_FILE, TOO_LARGE, reading
 from locuslens.core.io.indexed import Index, build_index
 from locuslens.core.io.source import Source
-from locuslens.core.runtime.jobs import Job
+from locuslens.core.runtime.jobs import Job, JobRegistry
 from locuslens.core.workspace.folder import scratch_folder
 
 _PLAIN_NAME = re.compile(r"(?![. ])[^/\\:\x00-\x1f]{1,120}")
 
 
 class Draft:
-    def __init__(self, token: str) -> None:
+    def __init__(self, token: str, jobs: JobRegistry) -> None:
         if not re.fullmatch("[0-9a-f]{32}", token):
             raise Refusal("This import's link is damaged. Start again from Import.")
         self.folder = scratch_folder() / token
-        self.saving: tuple[str, Job[str]] | None = None
-        """The settings that were last sent to be saved, and the job that gives the new locus's key."""
-        self._indexes: dict[Path, tuple[str, Job[Index]]] = {}
+        self.saved_settings: str | None = None
+        """Those that were last sent to be saved."""
+        self._token, self._jobs = token, jobs
+        self._versions: dict[Path, str] = {}
+        """Of each file whose indexing has begun."""
         self._guard = threading.RLock()
 
     @property
@@ -37,6 +39,11 @@ class Draft:
             paths = json.loads((self.folder / "files.json").read_text(encoding="utf-8"))
             return {fingerprint(path)[:6]: Path(path) for path in paths}
         return {}
+
+    @property
+    def saving(self) -> Job[str] | None:
+        """The job that gives the new locus's key."""
+        return self._jobs.get(("save", self._token))
 
     def add(self, path: Path) -> None:
         with self._guard:
@@ -79,27 +86,30 @@ class Draft:
         """Started on the first call, and again whenever the file or the meaning of its columns has changed."""
         with reading(source.path), self._guard:
             version = fingerprint(source.path, source.path.stat().st_mtime_ns, source.places, source.metadata)
-            if self._indexes.get(source.path, ("",))[0] != version:
+            if self._versions.get(source.path) != version:
                 self._stop_indexing(source.path)
-                target, is_indexed = self.folder / f"{version}.parquet", bool(source.table.about)
-                job = Job(lambda: Index.open(source.path) if is_indexed else build_index(source, target))
-                self._indexes[source.path] = version, job
-            return self._indexes[source.path][1]
+                self._versions[source.path] = version
+            key = "index", self._token, version
+            if job := self._jobs.get(key):
+                return job
+            target, is_indexed = self.folder / f"{version}.parquet", bool(source.table.about)
+            return self._jobs.start(key, lambda: Index.open(source.path) if is_indexed else build_index(source, target))
 
     def save(self, settings: str, work: Callable[[], str]) -> None:
         with self._guard:
-            if not self.saving or self.saving[1].outcome.done():
-                self.saving = settings, Job(work)
+            if not (self.saving and self.saving.is_running):
+                self.saved_settings = settings
+                self._jobs.start(("save", self._token), work)
 
     def discard(self) -> None:
-        for path in list(self._indexes):
+        for path in list(self._versions):
             self._stop_indexing(path)
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _stop_indexing(self, path: Path) -> None:
-        if started := self._indexes.pop(path, None):
-            started[1].cancel()
-            (self.folder / f"{started[0]}.parquet").unlink(missing_ok=True)
+        if version := self._versions.pop(path, None):
+            self._jobs.forget(("index", self._token, version))
+            (self.folder / f"{version}.parquet").unlink(missing_ok=True)
 
     def _upload(self, name: str) -> Path:
         if not _PLAIN_NAME.fullmatch(name):

@@ -12,7 +12,7 @@ from locuslens.core.coloc.colocalize import COLOC_METHODS
 from locuslens.core.coloc.jlim import Jlim, false_discovery_rates
 from locuslens.core.coloc.pair import Call
 from locuslens.core.data.statistics import p_text
-from locuslens.core.runtime.background import Patience, Pending
+from locuslens.core.runtime.jobs import Deadline, Pending
 from locuslens.dashboard.components.cards import card, probability, worded
 from locuslens.dashboard.components.controls import attributes, button
 from locuslens.dashboard.scene import Scene
@@ -46,7 +46,7 @@ def p_shown(p: float, *, is_bound: bool = False) -> str:
     return ("<" if is_bound else "") + (p_text(-np.log10(p), 1 if is_bound else 2) if p > 0 else "<1e-300")
 
 
-def finished(scene: Scene, key: str, patience: Patience) -> Colocalization:
+def finished(scene: Scene, key: str, deadline: Deadline) -> Colocalization:
     """With every method run, or else `Pending`."""
 
     def work() -> Colocalization:
@@ -55,7 +55,7 @@ def finished(scene: Scene, key: str, patience: Patience) -> Colocalization:
             result.record()
         return coloc
 
-    return patience.result((scene.coloc_settings, scene.dataset, key), work)
+    return deadline.result((scene.coloc_settings, scene.dataset, key), work)
 
 
 def method_cells(coloc: Colocalization, *, with_jlim: bool = True) -> dict[str, Cell]:
@@ -84,7 +84,7 @@ def method_cells(coloc: Colocalization, *, with_jlim: bool = True) -> dict[str, 
     return cells
 
 
-def matrix_card(scene: Scene, patience: Patience) -> tuple[Component | None, bool]:
+def matrix_card(scene: Scene, deadline: Deadline) -> tuple[Component | None, bool]:
     """Also says whether rows are still coming."""
     keys = [key for key in scene.dataset.traits if key != scene.view.trait]
     rows, tests, pending = dict[str, dict[str, Cell]](), dict[str, Jlim](), False
@@ -92,7 +92,7 @@ def matrix_card(scene: Scene, patience: Patience) -> tuple[Component | None, boo
     for key in keys:
         rows[key] = {"trait": Cell(label := scene.dataset.traits[key].label, label.lower()), "verdict": Cell("…")}
         try:
-            done[key] = finished(scene, key, patience)
+            done[key] = finished(scene, key, deadline)
         except Pending:
             pending = True
         except Refusal as refusal:

@@ -10,7 +10,6 @@ from dash.development.base_component import Component
 
 from locuslens.core import Refusal
 from locuslens.core.data.findings import megabytes
-from locuslens.core.runtime.jobs import Cancelled
 from locuslens.core.workspace.sources import services
 from locuslens.core.workspace.sources.order import Order, Quote
 from locuslens.dashboard.components.cards import card, facts, problem, working
@@ -89,12 +88,12 @@ def _results(visit: Visit) -> Answer:
         if job := engine.jobs.get((step, order)):
             if not wait([job.outcome], _PATIENCE).done:
                 return Answer({"status": [about, working(job, action("Cancel", "build/cancel"))]}, pending=True)
-            if error := job.outcome.exception():
-                failure = None if isinstance(error, Cancelled) else problem(error)
+            if job.outcome.exception():
+                failure = problem(job.failure) if job.failure else None
             elif step == "quote":
                 quote = job.outcome.result()
             elif (key := job.outcome.result()) in engine.datasets:
-                del engine.jobs[step, order]
+                engine.jobs.forget((step, order))
                 return Answer({}, go="./?" + urlencode({"locus": key}))
     if quote is None:
         note = html.P(
@@ -116,18 +115,23 @@ def _results(visit: Visit) -> Answer:
     return Answer({"status": [about, facts(sizes), failure, go]})
 
 
+def _quote(visit: Visit, _: Mapping[str, str]) -> None:
+    order = _order(visit)
+    visit.engine.jobs.start(("quote", order), order.quote)
+
+
 def _fill(visit: Visit, _: Mapping[str, str]) -> None:
     order, engine = _order(visit), visit.engine
     job = engine.jobs.get(("quote", order))
     if not (job and job.outcome.done() and not job.outcome.exception()):
         raise Refusal("Find the download size first.")
     quote: Quote = job.outcome.result()
-    engine.start(("fill", order), lambda: quote.fill(engine.workspace))
+    engine.jobs.start(("fill", order), lambda: quote.fill(engine.workspace))
 
 
 def _cancel(visit: Visit, _: Mapping[str, str]) -> None:
     for step in ("quote", "fill"):
-        visit.engine.cancel((step, _order(visit)))
+        visit.engine.jobs.cancel((step, _order(visit)))
 
 
 PAGE = Page(
@@ -135,7 +139,7 @@ PAGE = Page(
     _results,
     _controls,
     actions={
-        "quote": lambda visit, _: visit.engine.start(("quote", _order(visit)), _order(visit).quote),
+        "quote": _quote,
         "fill": _fill,
         "cancel": _cancel,
     },

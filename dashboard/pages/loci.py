@@ -11,7 +11,6 @@ from dash.development.base_component import Component
 from locuslens.core import Refusal
 from locuslens.core.data.findings import megabytes, some
 from locuslens.core.io.dataset import Dataset
-from locuslens.core.runtime.jobs import Cancelled
 from locuslens.core.workspace import atlas
 from locuslens.core.workspace.search import holds, mentions, variant_called
 from locuslens.core.workspace.sources import published
@@ -69,9 +68,9 @@ def _results(visit: Visit) -> Answer:
     engine, text = visit.engine, visit.chosen.get("q", "").strip()
     disease, kind = visit.chosen.get("disease", ANY), visit.one_of("kind", _KINDS)
     job = engine.jobs.get(DOWNLOAD)
-    running, failure = bool(job and not job.outcome.done()), None
-    if job and not running and (error := job.outcome.exception()) and not isinstance(error, Cancelled):
-        failure = problem(error)
+    running, failure = bool(job and job.is_running), None
+    if job and not running and job.failure:
+        failure = problem(job.failure)
     status = working(job, action("Cancel", "loci/cancel")) if job and running else [failure, download_button(engine)]
 
     def passes(diseases: list[str], is_simulated: bool) -> bool:
@@ -186,7 +185,7 @@ def _elsewhere(text: str) -> Component:
 
 def _download(visit: Visit, sent: Mapping[str, str]) -> str | None:
     names = [sent["locus"]] if "locus" in sent else []
-    visit.engine.start(DOWNLOAD, lambda: published.install(visit.engine.workspace, names))
+    visit.engine.jobs.start(DOWNLOAD, lambda: published.install(visit.engine.workspace, names))
     return None if names else "loci"
 
 
@@ -196,7 +195,7 @@ PAGE = Page(
     _controls,
     actions={
         "download": _download,
-        "cancel": lambda visit, _: visit.engine.cancel(DOWNLOAD),
+        "cancel": lambda visit, _: visit.engine.jobs.cancel(DOWNLOAD),
         "rename": lambda visit, sent: visit.engine.workspace.rename(sent["locus"], sent["title"]),
         "delete": lambda visit, sent: visit.engine.workspace.delete(sent["locus"]),
     },

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from locuslens.core import Fit, Refusal, colocalize, finemap
 from locuslens.core.data.findings import count, some
 from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.runtime.background import Pending
+from locuslens.core.runtime.jobs import Pending
 from locuslens.core.simulate.genomes import REAL, SYNTHETIC
 from locuslens.core.simulate.repeats import Record, repeat
 from locuslens.core.simulate.scenario import MOST_CAUSAL, Scenario
@@ -279,12 +279,12 @@ def _coloc_card(box: Sandbox, visit: Visit) -> Component:
 
 
 def _repeats_card(visit: Visit, scenario: Scenario) -> tuple[Component, bool]:
-    patience, records, rows = visit.engine.background.within(_PATIENCE), dict[str, Record](), []
+    deadline, records, rows = visit.engine.jobs.within(_PATIENCE), dict[str, Record](), []
     scenario = scenario.but(eqtl=())
     for method in _REPEATED:
         cells = ["running…", "", ""]
         with suppress(Pending):
-            record = records[METHODS[method].label] = patience.result(
+            record = records[METHODS[method].label] = deadline.result(
                 (scenario, method), partial(repeat, scenario, method, _TIMES)
             )
             shares = ("–" if np.isnan(share) else f"{share:.0%}" for share in (record.coverage, record.power))

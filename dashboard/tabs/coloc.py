@@ -2,7 +2,7 @@
 
 from dash import html
 
-from locuslens.core.runtime.background import Pending
+from locuslens.core.runtime.jobs import Pending
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.coloc import (
     grid_card,
@@ -24,8 +24,8 @@ _PATIENCE = 0.15
 
 def coloc_tab(scene: Scene, screen: Screen) -> Content:
     coloc, first, second, theme = scene.coloc, scene.locus, scene.other, screen.theme
-    patience = scene.engine.background.within(_PATIENCE)
-    matrix, pending = matrix_card(scene, patience)
+    deadline = scene.engine.jobs.within(_PATIENCE)
+    matrix, pending = matrix_card(scene, deadline)
     if coloc is None or second is None:
         hint = "Choose a second trait under “Compare with”, or in the table below."
         if len(scene.dataset.traits) == 1:
@@ -36,7 +36,7 @@ def coloc_tab(scene: Scene, screen: Screen) -> Content:
 
     pair, test, is_drawn = coloc.pair, next(iter(coloc.of("jlim")), None), True
     try:
-        finished(scene, scene.view.compare, patience)
+        finished(scene, scene.view.compare, deadline)
     except Pending:
         is_drawn = False
     frame = framed(scene, pair.best_fit(0).region if coloc.of("abf") else first.region, screen)

@@ -2,12 +2,14 @@
 
 from dash import html
 
-from locuslens.core import Fit, Refusal
+from locuslens.core import Fit, Locus, Refusal
 from locuslens.core.finemapping.compare import agreement
 from locuslens.core.finemapping.fit import Infer
+from locuslens.core.finemapping.infer import Model
 from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.finemapping.model import Posterior
 from locuslens.core.model.checks import checked
-from locuslens.core.runtime.background import Pending
+from locuslens.core.runtime.jobs import Pending
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.components.signals import configurations_card
@@ -21,7 +23,11 @@ _PATIENCE = 0.25
 
 
 def methods_tab(scene: Scene, screen: Screen) -> Content:
-    infer, limit = scene.engine.background.within(_PATIENCE).infer(scene.engine.cache.infer), scene.view.max_causal
+    deadline, limit = scene.engine.jobs.within(_PATIENCE), scene.view.max_causal
+
+    def infer(locus: Locus, model: Model) -> Posterior:
+        return deadline.result((locus.fingerprint, model.fingerprint), lambda: scene.engine.cache.infer(locus, model))
+
     names, fits = {}, dict[str, Fit | str]()
     for name, method in METHODS.items():
         if method.needs_priors and not scene.folds:

@@ -119,7 +119,7 @@ def _add_table(visit: Visit, sent: Mapping[str, str]) -> None:
 
 def _cancel(visit: Visit, _: Mapping[str, str]) -> None:
     if saving := Form(visit).draft.saving:
-        saving[1].cancel()
+        saving.cancel()
 
 
 PAGE = Page(

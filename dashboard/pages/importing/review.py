@@ -11,7 +11,6 @@ from locuslens.core.data.findings import count, some
 from locuslens.core.data.genes import nearest_gene
 from locuslens.core.data.statistics import p_text
 from locuslens.core.io.indexed import Hit
-from locuslens.core.runtime.jobs import Cancelled
 from locuslens.dashboard.components.cards import facts, problem, working
 from locuslens.dashboard.components.controls import action, button
 from locuslens.dashboard.pages.importing.form import File, Form
@@ -26,14 +25,13 @@ def review(form: Form) -> Answer:
         return Answer({"status": list(status), "hits": hits}, pending)
 
     failure = None
-    if form.draft.saving:
-        settings, job = form.draft.saving
+    if job := form.draft.saving:
         if not wait([job.outcome], _PATIENCE).done:
             return answer(working(job, action("Cancel", "import/cancel")), pending=True)
-        if (error := job.outcome.exception()) is None:
+        if job.outcome.exception() is None:
             return Answer({}, go="./?" + urlencode({"locus": job.outcome.result()}))
-        if settings == form.visit.query and not isinstance(error, Cancelled):
-            failure = problem(error)
+        if job.failure and form.draft.saved_settings == form.visit.query:
+            failure = problem(job.failure)
     if not form.traits:
         return answer(html.P("Add a file of summary statistics to begin.", className="muted"))
     hits = None
@@ -43,7 +41,7 @@ def review(form: Form) -> Answer:
             bars = [
                 working(job, action("Cancel", "import/remove", {"file": file.key}))
                 for file, job in jobs.items()
-                if not job.outcome.done()
+                if job.is_running
             ]
             return answer(*bars, pending=True)
         hits = _hits(form.traits[0])

@@ -10,7 +10,6 @@ from dash.development.base_component import Component
 
 from locuslens.core import Refusal
 from locuslens.core.data.region import BUILDS
-from locuslens.core.runtime.jobs import Cancelled
 from locuslens.core.study.preparing import prepare, study_of
 from locuslens.core.study.records import Plan
 from locuslens.core.study.scan import run
@@ -80,14 +79,13 @@ def _results(visit: Visit) -> Answer:
         and not (study and study.is_finished)
         and not (job and job.outcome.done() and job.outcome.exception())
     ):
-        engine.start(("study", name), lambda: registry.make_demonstration(engine.workspace))
-        job = engine.jobs["study", name]
-    running = bool(job and not job.outcome.done())
+        job = engine.jobs.start(("study", name), lambda: registry.make_demonstration(engine.workspace))
+    running = bool(job and job.is_running)
     status: list[Component | None] = []
     if job and running:
         status = [working(job, action("Stop", "study/stop", {"study": name}) if is_own else html.Span())]
-    elif job and (error := job.outcome.exception()) and not isinstance(error, Cancelled):
-        status = [problem(error)]
+    elif job and job.failure:
+        status = [problem(job.failure)]
     elif not study:
         status = [html.P("That study is not in this workspace.", className="problem")]
     try:
@@ -127,13 +125,13 @@ def _scan(visit: Visit, sent: Sent) -> str:
     plan = Plan(gwas=gwas[0], ld=ld[0], qtls=qtls, tracks=tracks, build=build, **given)
     folder = registry.studies_folder(engine.workspace)
     name = study_of(plan, folder).folder.name
-    engine.start(("study", name), lambda: run(prepare(plan, folder)))
+    engine.jobs.start(("study", name), lambda: run(prepare(plan, folder)))
     return "study?" + urlencode({"study": name})
 
 
 def _resume(visit: Visit, sent: Sent) -> None:
     if study := registry.studies(visit.engine.workspace).get(sent["study"]):
-        visit.engine.start(("study", sent["study"]), lambda: run(study))
+        visit.engine.jobs.start(("study", sent["study"]), lambda: run(study))
 
 
 def _delete(visit: Visit, sent: Sent) -> str:
@@ -148,7 +146,7 @@ PAGE = Page(
     actions={
         "scan": _scan,
         "resume": _resume,
-        "stop": lambda visit, sent: visit.engine.cancel(("study", sent["study"])),
+        "stop": lambda visit, sent: visit.engine.jobs.cancel(("study", sent["study"])),
         "delete": _delete,
     },
 )

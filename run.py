@@ -1,7 +1,7 @@
 """Install LocusLens into .venv if need be, then run it.
 
 python run.py            open the dashboard (any other arguments go to `locuslens`)
-python run.py test       ruff, mypy and pytest (further arguments go to pytest)
+python run.py test       ruff, import-linter, mypy and pytest (further arguments go to pytest)
 """
 
 import hashlib
@@ -42,6 +42,7 @@ def main(arguments: list[str]) -> None:
         install(".[test]")
         run("ruff", "check")
         run("ruff", "format", "--check")
+        run("lint-imports", "--no-cache")
         run("mypy")
         os.environ["OMP_NUM_THREADS"] = "1"  # two test processes already fill two cores
         run("pytest", "-n", "2", "--dist", "loadgroup", *arguments[1:])

@@ -16,7 +16,7 @@ from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.plink import write_bed_file
 from locuslens.core.study import summary
 from locuslens.core.study.preparing import prepare
-from locuslens.core.study.records import Plan
+from locuslens.core.study.records import ScanPlan
 from locuslens.core.study.scan import run
 from locuslens.data_samples.build import download, read_geuvadis, residual_expression
 
@@ -49,7 +49,7 @@ def main():
             download(folder)
         write_files(Path(sys.argv[1]) if sys.argv[1:] else folder, folder)
         began = time.perf_counter()
-        plan = Plan(gwas=folder / "eqtls.tsv", ld=folder / "panel.bed", in_sample=True, build="GRCh37", threshold=1)
+        plan = ScanPlan(gwas=folder / "eqtls.tsv", ld=folder / "panel.bed", in_sample=True, build="GRCh37", threshold=1)
         run(study := prepare(plan, folder))
         loci = list(study.loci().values())
         print(

@@ -16,7 +16,7 @@ from locuslens.core.study.loading import load_traits
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.priors.learn import LABELS
 from locuslens.core.study.scan import run
-from locuslens.core.study.simulated import Design, write_study
+from locuslens.core.study.simulated import StudyDesign, write_study
 
 
 def refitted(study, number):
@@ -66,7 +66,7 @@ def main():
     parser.add_argument("--seed", type=int, default=3000)
     arguments = parser.parse_args()
     for at, fold in enumerate((12, 1)):
-        report(Design(loci=arguments.loci, genes=1, fold=fold, seed=arguments.seed + at))
+        report(StudyDesign(loci=arguments.loci, genes=1, fold=fold, seed=arguments.seed + at))
 
 
 if __name__ == "__main__":

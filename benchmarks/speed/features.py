@@ -31,7 +31,7 @@ from locuslens.core.finemapping.methods import METHODS
 from locuslens.core.io.sumstats import read_sumstats
 from locuslens.core.model.checks import checked
 from locuslens.core.study.preparing import prepare
-from locuslens.core.study.records import Plan
+from locuslens.core.study.records import ScanPlan
 from locuslens.core.study.scan import run
 from locuslens.core.workspace.folder import Workspace
 from locuslens.dashboard.engine import Engine
@@ -81,7 +81,7 @@ def reporting(case, *_):
 
 
 def scanning(case, *_):
-    plan = Plan(gwas=case.files / "disease.tsv", ld=case.files / "panel.bed", qtls=(case.files / "eqtl.tsv",))
+    plan = ScanPlan(gwas=case.files / "disease.tsv", ld=case.files / "panel.bed", qtls=(case.files / "eqtl.tsv",))
     with tempfile.TemporaryDirectory() as folder:
         run(prepare(plan, Path(folder)))
 

@@ -15,7 +15,7 @@ from locuslens.core import finemap, load_locus
 from locuslens.core.runtime.jobs import watcher
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.scan import run
-from locuslens.core.study.simulated import Design, write_study
+from locuslens.core.study.simulated import StudyDesign, write_study
 
 
 def resident(process):
@@ -74,7 +74,7 @@ def _scan(plan, folder):
 def report_scans(_):
     row = table("A scan's memory", "Loci done, of 300 variants each", "Most held by all its processes (MB)")
     with tempfile.TemporaryDirectory() as folder:
-        plan = write_study(Design(loci=800, genes=1, cells=("cells",)), Path(folder)).plan
+        plan = write_study(StudyDesign(loci=800, genes=1, cells=("cells",)), Path(folder)).plan
         held = apart(_scan, plan.model_copy(update={"polyfun": False}), Path(folder))
     for done in (50, 100, 200, 400, len(held)):
         row(done, f"{max(held[:done]):,.0f}")

@@ -23,7 +23,7 @@ from locuslens.core.simulate.scenario import Scenario
 from locuslens.core.study import scan
 from locuslens.core.study.loading import load_traits
 from locuslens.core.study.preparing import prepare
-from locuslens.core.study.simulated import Design, write_study
+from locuslens.core.study.simulated import StudyDesign, write_study
 
 FIRST_SEED = 3000
 SUSIER_AND_COLOC = """
@@ -139,7 +139,7 @@ def repeat_times(seed, _):
 
 def scan_times(seed, folder):
     """100 loci of 2,000 variants with 10 genes each, from the files. R's time is that of two loci, times 50."""
-    design = Design(loci=100, variants=2_000, genes=10, cells=("cells",), ld=("medium", "short"), seed=seed)
+    design = StudyDesign(loci=100, variants=2_000, genes=10, cells=("cells",), ld=("medium", "short"), seed=seed)
     plan = write_study(design, folder).plan.model_copy(update={"polyfun": False, "tracks": ()})
     times = {"ours": seconds(lambda: scan.run(prepare(plan, folder)))}
     if shutil.which("Rscript"):

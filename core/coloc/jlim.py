@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 from propcache import cached_property
 
-from locuslens.core.coloc.jlim_null import KEPT_P, Design, drawn
+from locuslens.core.coloc.jlim_null import KEPT_P, NullDesign, drawn
 from locuslens.core.coloc.pair import MOST_DRAWS, Call, Pair
 from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.data.findings import Refusal
@@ -26,7 +26,7 @@ SIGNIFICANT = 0.01
 @dataclass(frozen=True, eq=False)
 class Jlim:
     pair: Pair
-    design: Design
+    design: NullDesign
     rows: tuple[Indices, Indices]
     """The variants in the window, as rows of each trait."""
     lead: int
@@ -133,7 +133,11 @@ def jlim(pair: Pair) -> list[Jlim]:
     key = fingerprint(z, weak[0], near, r_key, phenotype)
     return [
         Jlim(
-            pair, Design(key, z, ~weak[0], near, r, options.resolution, freedom, genotypes, phenotype), rows, lead, kept
+            pair,
+            NullDesign(key, z, ~weak[0], near, r, options.resolution, freedom, genotypes, phenotype),
+            rows,
+            lead,
+            kept,
         )
     ]
 

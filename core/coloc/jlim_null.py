@@ -16,7 +16,7 @@ _BLOCK = 2_500
 
 
 @dataclass(frozen=True)
-class Design:
+class NullDesign:
     """All that the null depends on. Genes tested on the same variants have equal designs, and so share their draws."""
 
     key: str
@@ -97,7 +97,7 @@ def remembered(*_key: object) -> dict[str, Floats]:
     return {}
 
 
-def drawn(design: Design, seed: int, start: int, stop: int, floor: float = -np.inf) -> Floats:
+def drawn(design: NullDesign, seed: int, start: int, stop: int, floor: float = -np.inf) -> Floats:
     """Λ in the draws with these numbers, less those that could not reach the floor."""
     kept = remembered(design.key, design.resolution, design.freedom, seed, start, stop, floor)
     if kept:

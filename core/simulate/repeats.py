@@ -14,7 +14,7 @@ PIP_EDGES = (0.02, 0.1, 0.3, 0.6, 0.9)
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class Calibration:
     sets: int
     coverage: float
     """The share of sets that hold a causal variant. NaN without any set."""
@@ -30,7 +30,7 @@ class Record:
 
 
 @lru_cache(maxsize=128)
-def repeat(scenario: Scenario, method: str, times: int = 100) -> Record:
+def repeat(scenario: Scenario, method: str, times: int = 100) -> Calibration:
     """Each repeat has new noise, and a new panel where there is one."""
     holds, sizes, found, pips, truths = [], list[int](), [], [], []
     for number in range(times):
@@ -47,7 +47,7 @@ def repeat(scenario: Scenario, method: str, times: int = 100) -> Record:
     counted = np.bincount(band)
     claimed, observed = (np.bincount(band, values)[counted > 0] / counted[counted > 0] for values in (pip, truth))
     coverage, power, size = (float(np.mean(values)) if values else np.nan for values in (holds, found, sizes))
-    return Record(len(holds), coverage, power, size, claimed, observed, counted[counted > 0])
+    return Calibration(len(holds), coverage, power, size, claimed, observed, counted[counted > 0])
 
 
 @lru_cache(maxsize=64)

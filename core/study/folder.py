@@ -19,7 +19,7 @@ from locuslens.core.priors.annotations import Annotation, Track
 from locuslens.core.priors.learned import Learned
 from locuslens.core.study.loading import Key, Traits, annotations_of, load_traits, pair_name
 from locuslens.core.study.priors.learn import LABELS
-from locuslens.core.study.records import Learning, LocusResult, Outline, Plan, Record
+from locuslens.core.study.records import Learning, LocusResult, Outline, Record, ScanPlan
 
 PLAN, OUTLINE, LEARNING = "study.json", "outline.json", "priors.json"
 Kind = TypeVar("Kind", bound=Record)
@@ -43,12 +43,12 @@ class Study:
         with reading(path := self.folder / name):
             path.parent.mkdir(exist_ok=True)
             with replacing(path) as partial:
-                partial.write_text(record.model_dump_json(), encoding="utf-8")
+                partial.write_text(record.model_dump_json(by_alias=True), encoding="utf-8")
 
     @cached_property
-    def plan(self) -> Plan:
+    def plan(self) -> ScanPlan:
         """Its own copies of files are named from its folder, which can therefore move."""
-        if not (plan := self.read(PLAN, Plan)):
+        if not (plan := self.read(PLAN, ScanPlan)):
             raise Refusal("That study is not in this workspace.")
         several = {name: tuple(self.folder / path for path in getattr(plan, name)) for name in ("qtls", "tracks")}
         return plan.model_copy(update={"gwas": self.folder / plan.gwas, **several})

@@ -16,7 +16,7 @@ from locuslens.core.io.source import Source
 from locuslens.core.io.sumstats import read_genes_in, read_sumstats
 from locuslens.core.io.tracks import read_tracks
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation
-from locuslens.core.study.records import Plan, Site
+from locuslens.core.study.records import ScanPlan, Site
 
 _GENE_REACH = 1_000_000
 Key = tuple[str, str]
@@ -30,7 +30,7 @@ class Traits:
     refused: dict[Key, Refusal]
 
 
-def load_traits(plan: Plan, site: Site) -> Traits:
+def load_traits(plan: ScanPlan, site: Site) -> Traits:
     statistics = read_sumstats(plan.gwas, region=site.region, gene=site.gene or None, most=MAX_VARIANTS)
     first = described(statistics, n=plan.n, cases=plan.cases, type=plan.type, build=plan.build)
     first = replace(first, trait=replace(first.trait, name=site.gene or plan.title, simulated=plan.simulated))
@@ -62,7 +62,7 @@ def pair_name(gene: str, cells: str) -> str:
     return f"{gene} in {cells}" if gene else cells
 
 
-def annotations_of(plan: Plan) -> dict[str, Annotation]:
+def annotations_of(plan: ScanPlan) -> dict[str, Annotation]:
     """What priors are learned from."""
     tracks = {f"track{number}": track for number, track in enumerate(_tracks(plan.tracks), 1)}
     return (GENE_ANNOTATIONS if plan.build else {}) | tracks
@@ -73,7 +73,7 @@ def _tracks(paths: tuple[Path, ...]) -> list[Annotation]:
     return [track for path in paths for track in read_tracks(path)]
 
 
-def _too_far(plan: Plan, site: Site) -> set[str]:
+def _too_far(plan: ScanPlan, site: Site) -> set[str]:
     """A gene that RefSeq does not name is taken to be near, since it was tested here."""
     if not plan.build or not plan.qtls:
         return set()

@@ -18,7 +18,7 @@ from locuslens.core.io.interpret import place, strength, telling
 from locuslens.core.io.source import Source
 from locuslens.core.runtime.jobs import progress
 from locuslens.core.study.loading import load_traits
-from locuslens.core.study.records import Outline, Plan, Site
+from locuslens.core.study.records import Outline, ScanPlan, Site
 
 TILE = 1_000_000
 _FLANK = 250_000
@@ -28,7 +28,7 @@ _LINKED_R2 = 0.05
 _SKYLINE_COLUMNS = 1_500
 
 
-def outline(plan: Plan) -> Outline:
+def outline(plan: ScanPlan) -> Outline:
     index, least = Index.open(plan.gwas), -special.ndtri(plan.threshold / 2)
     step = max(sum(span.end - span.start for span in index.spans) // _SKYLINE_COLUMNS, 1)
     peaks, ends, skyline, tiles, retested = [], [], [], set[tuple[str, int]](), 0
@@ -99,7 +99,7 @@ def _by_gene(hits: pd.DataFrame, spans: pd.DataFrame) -> list[Site]:
     ]
 
 
-def _by_distance_and_ld(hits: pd.DataFrame, plan: Plan) -> list[Site]:
+def _by_distance_and_ld(hits: pd.DataFrame, plan: ScanPlan) -> list[Site]:
     leads: dict[str, list[Site]] = {}
     for chromosome, position, z, _ in hits.itertuples(index=False):
         known = leads.setdefault(chromosome, [])
@@ -114,7 +114,7 @@ def _by_distance_and_ld(hits: pd.DataFrame, plan: Plan) -> list[Site]:
     return sites
 
 
-def _are_linked(first: Site, second: Site, plan: Plan) -> bool:
+def _are_linked(first: Site, second: Site, plan: ScanPlan) -> bool:
     """Apart, the weaker would be fine-mapped as a signal of its own."""
     chromosome = first.region.chromosome
     if chromosome == second.region.chromosome and second.position - first.position <= _LD_REACH:
@@ -128,7 +128,7 @@ def _are_linked(first: Site, second: Site, plan: Plan) -> bool:
     return False
 
 
-def _outside_the_mhc(site: Site, plan: Plan) -> Site:
+def _outside_the_mhc(site: Site, plan: ScanPlan) -> Site:
     if plan.mhc or site.region.long_range_ld(plan.build) != "the MHC":
         return site
     return site.model_copy(

@@ -14,13 +14,13 @@ from locuslens.core.io.panel import holds_genotypes, main_file
 from locuslens.core.io.source import NO_POSITIONS, Source
 from locuslens.core.io.tracks import read_tracks
 from locuslens.core.study.folder import PLAN, Study
-from locuslens.core.study.records import Plan
+from locuslens.core.study.records import ScanPlan
 
 _MOST_TRACKS = 20
 _WEAK_Z = 1.645
 
 
-def study_of(plan: Plan, studies: Path) -> Study:
+def study_of(plan: ScanPlan, studies: Path) -> Study:
     """Where the study of these files as they are now, with these settings, is or would be."""
     plan = _complete(plan)
     _check(plan, _sources(plan))
@@ -29,7 +29,7 @@ def study_of(plan: Plan, studies: Path) -> Study:
     return Study(studies / f"{slug(plan.title)}-{hashlib.sha256(repr(state).encode()).hexdigest()[:10]}")
 
 
-def prepare(plan: Plan, studies: Path) -> Study:
+def prepare(plan: ScanPlan, studies: Path) -> Study:
     """A new study starts with indexing its files."""
     study, plan = study_of(plan, studies), _complete(plan)
     if not (study.folder / PLAN).exists():
@@ -44,21 +44,21 @@ def prepare(plan: Plan, studies: Path) -> Study:
     return study
 
 
-def _complete(plan: Plan) -> Plan:
+def _complete(plan: ScanPlan) -> ScanPlan:
     several = {name: tuple(path.absolute() for path in getattr(plan, name)) for name in ("qtls", "tracks")}
     title = plan.title or stem(plan.gwas)
     return plan.model_copy(update={"title": title, "gwas": plan.gwas.absolute(), "ld": plan.ld.absolute(), **several})
 
 
-def _sources(plan: Plan) -> list[Source]:
+def _sources(plan: ScanPlan) -> list[Source]:
     return [Source.open(plan.gwas, columns=plan.columns), *map(Source.open, plan.qtls)]
 
 
-def _panels(plan: Plan) -> list[Path]:
+def _panels(plan: ScanPlan) -> list[Path]:
     return [path for name in (*range(1, 23), "X") if (path := main_file(plan.panel(str(name)))).is_file()]
 
 
-def _check(plan: Plan, sources: list[Source]) -> None:
+def _check(plan: ScanPlan, sources: list[Source]) -> None:
     if not (panels := _panels(plan)):
         raise Refusal(f"There is no panel at {plan.ld}.")
     if not holds_genotypes(panels[0]):
@@ -85,7 +85,7 @@ def _check_uncut(source: Source) -> None:
             raise Refusal("every p in it is under 0.1, so it was cut at a threshold. A scan needs every variant.")
 
 
-def _with_own_copies(plan: Plan, sources: list[Source], folder: Path) -> Plan:
+def _with_own_copies(plan: ScanPlan, sources: list[Source], folder: Path) -> ScanPlan:
     paths, builds = [], {plan.build: "--build"}
     for number, source in enumerate(sources):
         _check_uncut(source)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from locuslens.core.coloc.pair import Call
 from locuslens.core.data.findings import Finding
@@ -15,10 +15,12 @@ Rows = list[list[float]]
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    """A field's alias, where it has one, is its key on disk."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True)
 
 
-class Plan(Record):
+class ScanPlan(Record):
     format: Literal[1] = 1
     title: str = ""
     gwas: Path
@@ -83,7 +85,7 @@ class PairResult(Record):
     """The region's log Bayes factor for each of H0 to H4."""
 
 
-class Tally(Record):
+class SufficientStatistics(Record):
     """Variants with the same annotations make a class. Sums over classes are all that learning a prior takes."""
 
     classes: Rows
@@ -104,8 +106,10 @@ class LocusResult(Record):
     credible_sets: list[SetResult] = []
     coloc: list[PairResult] = []
     findings: list[Finding] = []
-    tally: Tally | None = None
-    qtl_tallies: list[Tally] = []
+    statistics: SufficientStatistics | None = Field(default=None, validation_alias="tally", serialization_alias="tally")
+    qtl_statistics: list[SufficientStatistics] = Field(
+        default=[], validation_alias="qtl_tallies", serialization_alias="qtl_tallies"
+    )
 
     @property
     def is_shared(self) -> bool:
@@ -118,7 +122,7 @@ class LocusResult(Record):
 
 class TileResult(Record):
     region: Region
-    tally: Tally | None = None
+    statistics: SufficientStatistics | None = Field(default=None, validation_alias="tally", serialization_alias="tally")
 
 
 class Effect(Record):

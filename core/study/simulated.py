@@ -13,7 +13,7 @@ from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.plink import write_bed_file
 from locuslens.core.simulate.genomes import REAL, population
 from locuslens.core.simulate.scenario import Scenario
-from locuslens.core.study.records import Plan
+from locuslens.core.study.records import ScanPlan
 
 _CHROMOSOMES, _SPACING, _PANEL = 8, 4_000_000, 500
 _START = 40_100_000  # past the MHC and the 8p23 inversion
@@ -22,7 +22,7 @@ _MARKED = 0.1
 
 
 @dataclass(frozen=True)
-class Design:
+class StudyDesign:
     loci: int = 40
     variants: int = 300
     genes: int = 2
@@ -37,11 +37,11 @@ class Design:
 
 @dataclass(frozen=True)
 class Simulated:
-    plan: Plan
+    plan: ScanPlan
     causal: set[str]
 
 
-def write_study(design: Design, folder: Path) -> Simulated:
+def write_study(design: StudyDesign, folder: Path) -> Simulated:
     """The loci take turns at the same few stretches of LD, and lie at invented places."""
     rng = np.random.default_rng(design.seed)
     is_shared = rng.permutation(design.loci) < round(design.shared * design.loci)
@@ -96,7 +96,7 @@ def write_study(design: Design, folder: Path) -> Simulated:
         write_bed_file(
             Genotypes(pd.concat(listed), np.concatenate(counts).astype(np.float32), people), folder / "panel.bed"
         )
-    plan = Plan(
+    plan = ScanPlan(
         title="Demonstration",
         gwas=paths["gwas"],
         ld=folder / "panel.bed",
@@ -109,7 +109,7 @@ def write_study(design: Design, folder: Path) -> Simulated:
     return Simulated(plan, causal)
 
 
-def _placed(number: int, design: Design, offsets: Indices) -> pd.DataFrame:
+def _placed(number: int, design: StudyDesign, offsets: Indices) -> pd.DataFrame:
     per_chromosome = -(-design.loci // _CHROMOSOMES)
     chromosome, place = divmod(number, per_chromosome)
     # Variants that share a position would be told apart by their alleles, which are all alike here.

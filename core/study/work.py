@@ -17,13 +17,13 @@ from locuslens.core.finemapping.methods import usual_method
 from locuslens.core.finemapping.model import Posterior
 from locuslens.core.finemapping.trust import assess
 from locuslens.core.study.loading import annotations_of, load_traits
-from locuslens.core.study.priors.tallies import SURE, ld_score_sums, tally_of
-from locuslens.core.study.records import LocusResult, PairResult, Plan, SetResult, Site, TileResult
+from locuslens.core.study.priors.sufficient import SURE, ld_score_sums, sufficient_statistics
+from locuslens.core.study.records import LocusResult, PairResult, ScanPlan, SetResult, Site, TileResult
 
 _LD_SCORE_FLANK = 500_000
 
 
-def analyse(plan: Plan, site: Site) -> LocusResult:
+def analyse(plan: ScanPlan, site: Site) -> LocusResult:
     if site.set_aside:
         return LocusResult(site=site, findings=[Finding("set_aside", "note", site.set_aside)])
     try:
@@ -40,7 +40,7 @@ def _without_chain(message: str) -> str:
     return re.sub(r"(, or g| G)ive a chain file.*?\(--chain\)\.", "", message).rstrip(".") + "." * bool(message)
 
 
-def _analysed(plan: Plan, site: Site) -> LocusResult:
+def _analysed(plan: ScanPlan, site: Site) -> LocusResult:
     traits, annotations, fitted = load_traits(plan, site), annotations_of(plan).values(), dict[object, Posterior]()
 
     def once(locus: Locus, model: Model) -> Posterior:
@@ -77,8 +77,10 @@ def _analysed(plan: Plan, site: Site) -> LocusResult:
         credible_sets=sets,
         coloc=pairs,
         findings=[Finding(f.code, f.severity, f.message, f.variants[:20], f.remedy) for f in fit.findings],
-        tally=tally_of(fit, annotations) if annotations else None,
-        qtl_tallies=[tally_of(one, annotations) for one in qtl_fits if annotations and (one.pip > SURE).any()],
+        statistics=sufficient_statistics(fit, annotations) if annotations else None,
+        qtl_statistics=[
+            sufficient_statistics(one, annotations) for one in qtl_fits if annotations and (one.pip > SURE).any()
+        ],
     )
 
 
@@ -110,11 +112,11 @@ def _suits_jlim(coloc: Colocalization) -> bool:
     )
 
 
-def regress(plan: Plan, tile: Region) -> TileResult:
+def regress(plan: ScanPlan, tile: Region) -> TileResult:
     """A stretch's part in LD score regression. One that the panel lacks has none."""
     with suppress(Refusal):
         site = Site(region=tile.widened(_LD_SCORE_FLANK), position=tile.start, log10p=0)
         locus = load_traits(plan.model_copy(update={"qtls": ()}), site).first
         if locus.has_ld.any():
-            return TileResult(region=tile, tally=ld_score_sums(locus.with_ld, tile, annotations_of(plan).values()))
+            return TileResult(region=tile, statistics=ld_score_sums(locus.with_ld, tile, annotations_of(plan).values()))
     return TileResult(region=tile)

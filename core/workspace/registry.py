@@ -12,7 +12,7 @@ from locuslens.core.runtime.jobs import progress
 from locuslens.core.study.folder import PLAN, Study
 from locuslens.core.study.preparing import prepare
 from locuslens.core.study.scan import run
-from locuslens.core.study.simulated import Design, write_study
+from locuslens.core.study.simulated import StudyDesign, write_study
 from locuslens.core.workspace.folder import Workspace
 
 PREFIX, DEMONSTRATION = "study:", "demonstration"
@@ -45,7 +45,7 @@ def study_dataset(key: str, workspace: Workspace) -> Dataset:
 def make_demonstration(workspace: Workspace) -> None:
     if not (study := studies(workspace).get(DEMONSTRATION)):
         progress("Simulating the study")
-        study = prepare(write_study(Design(), _demonstration_folder() / "files").plan, _demonstration_folder())
+        study = prepare(write_study(StudyDesign(), _demonstration_folder() / "files").plan, _demonstration_folder())
     run(study)
 
 

@@ -56,7 +56,7 @@ class TraitFile:
 
 
 @dataclass(frozen=True)
-class Plan:
+class LocusPlan:
     title: str
     traits: Sequence[TraitFile]
     region: Region | None = None
@@ -94,7 +94,7 @@ class Plan:
         return (region_before if self.is_lifted(trait) else region_lifted)(self.region, self.chain)
 
 
-def write_locus(plan: Plan, folder: Path) -> None:
+def write_locus(plan: LocusPlan, folder: Path) -> None:
     manifest: dict[str, Any] = {"format": FORMAT, "title": plan.title[:200], "build": plan.build, **plan.more}
     entries, loci = zip(*(_write_trait(plan, at, folder) for at in range(len(plan.traits))), strict=True)
     for number, panel in enumerate(dict.fromkeys(trait.ld for trait in plan.traits if trait.ld), 1):
@@ -122,7 +122,7 @@ def write_locus(plan: Plan, folder: Path) -> None:
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
 
 
-def _write_trait(plan: Plan, at: int, folder: Path) -> tuple[dict[str, Any], Locus]:
+def _write_trait(plan: LocusPlan, at: int, folder: Path) -> tuple[dict[str, Any], Locus]:
     trait, region = plan.traits[at], plan.region_of(plan.traits[at])
     progress(f"Reading {trait.name}")
     source = Source.open(trait.path, columns=trait.columns)
@@ -153,13 +153,13 @@ def _write_trait(plan: Plan, at: int, folder: Path) -> tuple[dict[str, Any], Loc
     )
 
 
-def _whole_file(plan: Plan, at: int) -> SummaryStatistics:
+def _whole_file(plan: LocusPlan, at: int) -> SummaryStatistics:
     """A matrix without ids, of LD or of annotations, follows the rows of the original file."""
     trait = plan.traits[at]
     return read_sumstats(trait.path, region=plan.region_of(trait), gene=trait.gene, columns=trait.columns)
 
 
-def _write_tracks(plan: Plan, locus: Locus, folder: Path) -> dict[str, Any]:
+def _write_tracks(plan: LocusPlan, locus: Locus, folder: Path) -> dict[str, Any]:
     around, annotations = locus.region.widened(_TRACK_MARGIN), dict[str, Any]()
     keys: dict[str, Any] = {"annotations": annotations}
 

@@ -7,7 +7,7 @@ from locuslens.core import Refusal
 from locuslens.core.data.findings import count, megabytes
 from locuslens.core.workspace.folder import Workspace
 from locuslens.core.workspace.sources import published, services
-from locuslens.core.workspace.sources.order import Order
+from locuslens.core.workspace.sources.download_request import DownloadRequest
 from locuslens.dashboard.commands.terminal import showing_progress
 
 
@@ -31,11 +31,11 @@ def run_download(arguments: argparse.Namespace) -> None:
 
 
 def run_build(arguments: argparse.Namespace) -> None:
-    order = Order(
+    request = DownloadRequest(
         arguments.where, arguments.disease, 1000 * arguments.flank, arguments.population, tuple(arguments.eqtl)
     )
     with showing_progress():
-        quote = order.quote()
+        quote = request.quote()
     for name, size in quote.sizes.items():
         print(name, megabytes(size), sep="\t")
     if not arguments.yes:

@@ -10,7 +10,7 @@ from locuslens.core.io.export import records, tsv
 from locuslens.core.study import summary
 from locuslens.core.study.cautions import cautions
 from locuslens.core.study.preparing import prepare
-from locuslens.core.study.records import Plan
+from locuslens.core.study.records import ScanPlan
 from locuslens.core.study.scan import run
 from locuslens.core.workspace.folder import Workspace
 from locuslens.core.workspace.registry import studies_folder
@@ -18,8 +18,8 @@ from locuslens.dashboard.commands.terminal import showing_progress, tell
 
 
 def run_scan(arguments: argparse.Namespace) -> None:
-    plan = Plan(
-        **{name: value for name, value in vars(arguments).items() if name in Plan.model_fields},
+    plan = ScanPlan(
+        **{name: value for name, value in vars(arguments).items() if name in ScanPlan.model_fields},
         columns=dict(arguments.column),
     )
     with showing_progress():

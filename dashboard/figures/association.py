@@ -9,7 +9,7 @@ from locuslens.core import Locus
 from locuslens.core.coloc.pair import overlap
 from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.data.statistics import GENOME_WIDE
-from locuslens.dashboard.figures.stack import Frame, Panel
+from locuslens.dashboard.figures.stack import Frame, Subplot
 from locuslens.dashboard.figures.style import Figure, Theme, Trace, axis, base_layout, note, plain
 
 LOG10P = "−log<sub>10</sub> p"
@@ -17,14 +17,14 @@ _BIN_NAMES = ("<0.2", "0.2–0.4", "0.4–0.6", "0.6–0.8", "≥0.8")
 _MOST_POINTS = 4_000
 
 
-def regional(locus: Locus, r2: Floats, index: int | None, frame: Frame, *, legend: bool = True) -> Panel:
+def regional(locus: Locus, r2: Floats, index: int | None, frame: Frame, *, legend: bool = True) -> Subplot:
     theme, height = frame.screen.theme, locus.column("log10p")
     shown = frame.rows_shown(locus.position)
     top = 1.2 * max(height[shown].max(initial=0), GENOME_WIDE)
     shown = thin(shown, locus.position / (3 * frame.bases_per_pixel), height * 80 / top, r2)
     traces = by_ld(locus.position, height, locus.ids, r2, shown, index, theme, f"{LOG10P} = %{{y:.2f}}")
     threshold = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": GENOME_WIDE, "y1": GENOME_WIDE}
-    panel = Panel(
+    panel = Subplot(
         axis(theme, LOG10P, range=[-0.03 * top, top], nticks=6),
         share=3,
         traces=[trace | {"showlegend": legend} for trace in traces],

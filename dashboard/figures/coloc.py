@@ -11,14 +11,14 @@ from locuslens.core.coloc.pair import Call
 from locuslens.core.coloc.verdict import P12_RANGE
 from locuslens.core.data.arrays import Indices
 from locuslens.core.data.statistics import p_text
-from locuslens.dashboard.figures.stack import Panel
+from locuslens.dashboard.figures.stack import Subplot
 from locuslens.dashboard.figures.style import Figure, Theme, axis, base_layout, note
 
 SHARED, DISTINCT = "#0072b2", "#d55e00"
 _MARGIN = {"l": 52, "r": 14, "t": 22, "b": 42}
 
 
-def mark_neighbourhood(panel: Panel, locus: Locus, rows: Indices, test: Jlim, theme: Theme, *, legend: bool) -> None:
+def mark_neighbourhood(panel: Subplot, locus: Locus, rows: Indices, test: Jlim, theme: Theme, *, legend: bool) -> None:
     """Rings on the variants that JLIM counts as one, and a tint on its window."""
     ring = {"symbol": "circle-open", "size": 14, "color": theme.text, "line": {"width": 1}}
     x, y = locus.position[rows], locus.column("log10p")[rows].round(4)

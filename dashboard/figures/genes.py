@@ -7,7 +7,7 @@ from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.data.findings import count
 from locuslens.core.data.genes import Gene
 from locuslens.core.data.locus import Locus
-from locuslens.dashboard.figures.stack import Frame, Panel
+from locuslens.dashboard.figures.stack import Frame, Subplot
 from locuslens.dashboard.figures.style import Trace, axis, note, plain
 
 _ROW_PIXELS = 25
@@ -15,13 +15,13 @@ _LETTER_PIXELS = 7.4
 _LABEL_RISE = 0.48
 
 
-def gene_track(locus: Locus, highlighted: set[str], frame: Frame) -> Panel:
+def gene_track(locus: Locus, highlighted: set[str], frame: Frame) -> Subplot:
     theme, region = frame.screen.theme, frame.region
     genes = locus.genes(region)
     if not genes:
         reason = "No genes in this stretch." if genes is not None else "Choose the genome build to see genes."
         notes = [note(reason, 0.5, 0.5, theme.muted, xref="paper")] if region.chromosome else []
-        return Panel(
+        return Subplot(
             {"visible": False, "range": [0, 1]}, _ROW_PIXELS, traces=[{"mode": "lines", "x": [], "y": []}], notes=notes
         )
 
@@ -29,7 +29,7 @@ def gene_track(locus: Locus, highlighted: set[str], frame: Frame) -> Panel:
     rows = max(row for _, row, _ in placed) + 1
     hidden = len(genes) - len(placed)
     bottom = rows - (0.2 if hidden else 0.7)
-    panel = Panel({"visible": False, "range": [bottom, -0.8]}, round(_ROW_PIXELS * (bottom + 0.8)))
+    panel = Subplot({"visible": False, "range": [bottom, -0.8]}, round(_ROW_PIXELS * (bottom + 0.8)))
     for colour, chosen in ((theme.gene, False), (theme.accent, True)):
         if not (group := [entry for entry in placed if (entry[0].name in highlighted) == chosen]):
             continue
@@ -58,7 +58,7 @@ def gene_track(locus: Locus, highlighted: set[str], frame: Frame) -> Panel:
     return panel
 
 
-def recombination(genetic_map: pd.DataFrame, frame: Frame) -> Panel:
+def recombination(genetic_map: pd.DataFrame, frame: Frame) -> Subplot:
     """The rate, averaged over each two pixels. Blocks of LD end at its peaks."""
     theme, region = frame.screen.theme, frame.region
     here = genetic_map[genetic_map["chromosome"] == region.chromosome]
@@ -74,7 +74,7 @@ def recombination(genetic_map: pd.DataFrame, frame: Frame) -> Panel:
         "line": {"color": theme.gene, "width": 1},
     }
     hover = {"hovertemplate": "recombination: %{y:.1f} cM/Mb<extra></extra>"}
-    return Panel(axis(theme, "cM/Mb", range=[0, top], tickvals=[top], showgrid=False), 26, traces=[line | hover])
+    return Subplot(axis(theme, "cM/Mb", range=[0, top], tickvals=[top], showgrid=False), 26, traces=[line | hover])
 
 
 def segments(x0: Floats | Indices, y0: Floats | Indices, x1: Floats | Indices, y1: Floats | Indices) -> Trace:

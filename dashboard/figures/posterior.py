@@ -12,7 +12,7 @@ from locuslens.core.priors.annotations import Annotation
 from locuslens.core.workspace.atlas import Landmark
 from locuslens.dashboard.figures.association import points, thin
 from locuslens.dashboard.figures.genes import blocks, segments
-from locuslens.dashboard.figures.stack import Frame, Panel
+from locuslens.dashboard.figures.stack import Frame, Subplot
 from locuslens.dashboard.figures.style import (
     Figure,
     Theme,
@@ -29,9 +29,9 @@ _VISIBLE_PIP = 0.005
 _TRACK_PIXELS = 23
 
 
-def pips(fit: Fit, signals: Mapping[int, CredibleSet], flat: Fit | None, index: int, frame: Frame) -> Panel:
+def pips(fit: Fit, signals: Mapping[int, CredibleSet], flat: Fit | None, index: int, frame: Frame) -> Subplot:
     theme, locus = frame.screen.theme, fit.locus
-    panel = Panel(axis(theme, "PIP", range=[-0.1, 1.24], tickvals=[0, 0.5, 1]), share=2)
+    panel = Subplot(axis(theme, "PIP", range=[-0.1, 1.24], tickvals=[0, 0.5, 1]), share=2)
     pip, hover = np.nan_to_num(fit.pip), "PIP = %{y:.3f}"
 
     def add(heights: Floats, rows: Indices, marker: dict[str, object], text: str) -> None:
@@ -94,7 +94,7 @@ def published(marks: list[Landmark], frame: Frame) -> Trace:
     }
 
 
-def prior(locus: Locus, weights: Floats, frame: Frame) -> Panel:
+def prior(locus: Locus, weights: Floats, frame: Frame) -> Subplot:
     theme = frame.screen.theme
     low, high = np.log10([weights.min(), weights.max()])
     pad = 0.12 * (high - low) or 0.3
@@ -105,20 +105,20 @@ def prior(locus: Locus, weights: Floats, frame: Frame) -> Panel:
     cells = locus.position / (2 * frame.bases_per_pixel), np.log10(weights) / pad * 2
     shown = thin(shown, *cells, np.zeros(len(locus)), most=0)
     hover = "prior weight ×%{y:.2f} the average"
-    return Panel(
+    return Subplot(
         y_axis,
         40,
         traces=[points(locus.position, weights, locus.ids, shown, {"size": 3.5, "color": theme.accent}, hover)],
     )
 
 
-def tracks(locus: Locus, annotations: list[Annotation], frame: Frame) -> list[Panel]:
+def tracks(locus: Locus, annotations: list[Annotation], frame: Frame) -> list[Subplot]:
     """A thin row for each annotation that is a set of intervals."""
     theme = frame.screen.theme
     rows = [(annotation.label, found) for annotation in annotations if len(found := annotation.intervals(locus))]
     if not rows:
         return []
-    panel = Panel({"visible": False, "range": [len(rows) - 0.75, -0.75]}, _TRACK_PIXELS * len(rows))
+    panel = Subplot({"visible": False, "range": [len(rows) - 0.75, -0.75]}, _TRACK_PIXELS * len(rows))
     for row, (label, intervals) in enumerate(rows):
         panel.traces.append(blocks(intervals, np.full(len(intervals), row), 0.17, theme.accent, frame))
         panel.notes.append(note(plain(label, 60), 0, row - 0.5, theme.muted, xref="paper", xanchor="left"))

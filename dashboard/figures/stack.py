@@ -18,7 +18,7 @@ _MOST_SVG_POINTS = 3_000
 
 
 @dataclass
-class Panel:
+class Subplot:
     """Traces, shapes and notes name no y axis: `stack` puts them on the panel's own."""
 
     y_axis: dict[str, Any]
@@ -57,7 +57,7 @@ def around(region: Region) -> Region:
     return Region(region.chromosome, region.start - pad, region.end + pad)
 
 
-def true_marks(locus: Locus, panel: Panel, frame: Frame, *, below: bool = True) -> list[dict[str, Any]]:
+def true_marks(locus: Locus, panel: Subplot, frame: Frame, *, below: bool = True) -> list[dict[str, Any]]:
     """Labels a simulation's causal variants beside this panel, and gives lines for `stack` to draw through them."""
     theme = frame.screen.theme
     causal = [
@@ -81,7 +81,7 @@ def true_marks(locus: Locus, panel: Panel, frame: Frame, *, below: bool = True) 
     return [line | {"x0": x, "x1": x, "line": {"color": theme.faint, "width": 1}} for x in causal]
 
 
-def stack(panels: list[Panel], frame: Frame, marks: list[dict[str, Any]]) -> Figure:
+def stack(panels: list[Subplot], frame: Frame, marks: list[dict[str, Any]]) -> Figure:
     """`marks` are shapes that run through every panel."""
     theme, region = frame.screen.theme, frame.region
     fixed = sum(panel.pixels for panel in panels) + _GAP * (len(panels) - 1)

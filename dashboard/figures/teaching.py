@@ -8,10 +8,10 @@ import numpy as np
 
 from locuslens.core import Fit, Locus
 from locuslens.core.data.arrays import Floats, Indices
-from locuslens.core.simulate.repeats import Record
+from locuslens.core.simulate.repeats import Calibration
 from locuslens.dashboard.figures.association import regional
 from locuslens.dashboard.figures.posterior import pips
-from locuslens.dashboard.figures.stack import Frame, Panel, around, stack, true_marks
+from locuslens.dashboard.figures.stack import Frame, Subplot, around, stack, true_marks
 from locuslens.dashboard.figures.style import Figure, Screen, Theme, Trace, axis, base_layout, signal_colour
 
 
@@ -23,18 +23,18 @@ def frame_of(locus: Locus, screen: Screen) -> Frame:
     return Frame(around(locus.region), screen)
 
 
-def association_panel(locus: Locus, index: int, frame: Frame, *, legend: bool = True) -> Panel:
+def association_panel(locus: Locus, index: int, frame: Frame, *, legend: bool = True) -> Subplot:
     assert locus.ld is not None
     panel = regional(locus, locus.ld.r_with(index) ** 2, index, frame, legend=legend)
     panel.traces[-1]["name"] = "selected"
     return panel
 
 
-def pip_panel(fit: Fit, index: int, frame: Frame, flat: Fit | None = None) -> Panel:
+def pip_panel(fit: Fit, index: int, frame: Frame, flat: Fit | None = None) -> Subplot:
     return pips(fit, dict(enumerate(fit.credible_sets, 1)), flat, index, frame)
 
 
-def with_truth(panels: list[Panel], locus: Locus, frame: Frame, *, revealed: bool) -> Figure:
+def with_truth(panels: list[Subplot], locus: Locus, frame: Frame, *, revealed: bool) -> Figure:
     return stack(panels, frame, true_marks(locus, panels[0], frame) if revealed else [])
 
 
@@ -46,14 +46,14 @@ def fitted(fit: Fit, screen: Screen, name: str = "", *, revealed: bool) -> Figur
     )
 
 
-def chromosomes(haplotypes: Indices, index: int, theme: Theme) -> Panel:
+def chromosomes(haplotypes: Indices, index: int, theme: Theme) -> Subplot:
     """One row each, sorted by the alleles around the index variant, so that those with one ancestor lie together."""
     nearest = np.argsort(np.abs(np.arange(haplotypes.shape[1]) - index), kind="stable")
     ordered = haplotypes[np.lexsort(haplotypes[:, nearest[::-1]].T)]
     minor = ordered ^ (haplotypes.mean(axis=0) > 0.5)
     picture = {"type": "heatmap", "mode": "", "z": minor, "x": np.arange(1, minor.shape[1] + 1), "showscale": False}
     picture |= {"colorscale": [[0, theme.grid], [1, theme.gene]], "hoverinfo": "skip"}
-    return Panel(
+    return Subplot(
         axis(theme, f"{len(minor)} chromosomes", showticklabels=False, showgrid=False), share=2.4, traces=[picture]
     )
 
@@ -102,7 +102,7 @@ def shared_out(screen: Screen, share: float = 0.64) -> tuple[Screen, Screen]:
     return replace(screen, width=int(share * screen.width)), replace(screen, width=int((1 - share) * screen.width))
 
 
-def calibration(records: Mapping[str, Record], screen: Screen) -> Figure:
+def calibration(calibrations: Mapping[str, Calibration], screen: Screen) -> Figure:
     diagonal = {
         "type": "line",
         "x0": 0,
@@ -112,12 +112,12 @@ def calibration(records: Mapping[str, Record], screen: Screen) -> Figure:
         "line": {"color": screen.theme.faint, "dash": "dash"},
     }
     traces = [
-        curve(name, record.claimed.round(3), record.observed, signal_colour(number))
+        curve(name, one.claimed.round(3), one.observed, signal_colour(number))
         | {
-            "customdata": record.counted,
+            "customdata": one.counted,
             "hovertemplate": "%{customdata} variants of mean PIP %{x:.2f}<br>%{y:.0%} were causal",
         }
-        for number, (name, record) in enumerate(records.items(), 1)
+        for number, (name, one) in enumerate(calibrations.items(), 1)
     ]
     whole = [-0.03, 1.03]
     return chart(

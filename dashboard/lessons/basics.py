@@ -11,7 +11,7 @@ from locuslens.core.simulate.repeats import lead_is_causal
 from locuslens.core.simulate.scenario import Scenario
 from locuslens.dashboard.figures import teaching
 from locuslens.dashboard.figures.association import points
-from locuslens.dashboard.figures.stack import Panel
+from locuslens.dashboard.figures.stack import Subplot
 from locuslens.dashboard.figures.style import axis
 from locuslens.dashboard.lessons.lesson import Demo, Setting
 
@@ -54,7 +54,7 @@ def bayes(setting: Setting) -> Demo:
         {"size": 6, "color": theme.gene},
         "log₁₀ BF = %{y:.1f}",
     )
-    middle = Panel(axis(theme, "log<sub>10</sub> BF"), share=2, traces=[dots])
+    middle = Subplot(axis(theme, "log<sub>10</sub> BF"), share=2, traces=[dots])
     panels = [teaching.association_panel(locus, index, frame), middle]
     panels += [teaching.pip_panel(fit, index, frame)] * setting.revealed
     members = fit.credible_sets[0].variants if fit.credible_sets else []

@@ -10,7 +10,7 @@ from locuslens.core.simulate.genomes import population
 from locuslens.core.simulate.scenario import Scenario
 from locuslens.dashboard.figures import teaching
 from locuslens.dashboard.figures.association import LOG10P, points
-from locuslens.dashboard.figures.stack import Panel
+from locuslens.dashboard.figures.stack import Subplot
 from locuslens.dashboard.figures.style import axis, note, signal_colour
 from locuslens.dashboard.lessons.lesson import Demo, Setting
 
@@ -42,7 +42,7 @@ def search(setting: Setting) -> Demo:
         if setting["algorithm"] == "susie"
         else "PIP so far"
     )
-    panel = Panel(axis(theme, title, range=[-0.05 * top, top]), share=3)
+    panel = Subplot(axis(theme, title, range=[-0.05 * top, top]), share=3)
     for row, heights in enumerate(step.heights, 1):
         shown = np.flatnonzero(heights > (0.003 if len(step.heights) > 1 else -1))
         panel.traces.append(

@@ -11,7 +11,7 @@ from dash.development.base_component import Component
 from locuslens.core import Refusal
 from locuslens.core.data.findings import megabytes
 from locuslens.core.workspace.sources import services
-from locuslens.core.workspace.sources.order import Order, Quote
+from locuslens.core.workspace.sources.download_request import DownloadRequest, Quote
 from locuslens.dashboard.components.cards import card, facts, problem, working
 from locuslens.dashboard.components.controls import action, control_id, labelled, select, text_box
 from locuslens.dashboard.engine import Engine
@@ -42,9 +42,9 @@ def _layout(engine: Engine, _: str) -> Component:
     return html.Main([heading("Build any locus", about), columns], className="page narrow")
 
 
-def _order(visit: Visit) -> Order:
+def _request(visit: Visit) -> DownloadRequest:
     eqtls = visit.chosen.get("eqtls", "").split(",")
-    return Order(
+    return DownloadRequest(
         visit.chosen.get("where", "").strip(),
         visit.one_of("disease", services.studies()),
         1000 * int(visit.one_of("flank", ["250", *_FLANKS])),
@@ -54,19 +54,19 @@ def _order(visit: Visit) -> Order:
 
 
 def _controls(visit: Visit) -> dict[str, object]:
-    order, diseases = _order(visit), {key: study.name for key, study in services.studies().items()}
+    request, diseases = _request(visit), {key: study.name for key, study in services.studies().items()}
     menus = [
-        select("flank", "On each side", "How far to reach around a gene or a variant.", _FLANKS, order.flank // 1000),
-        select("disease", "Disease", "One large, mostly European study of each.", diseases, order.disease),
+        select("flank", "On each side", "How far to reach around a gene or a variant.", _FLANKS, request.flank // 1000),
+        select("disease", "Disease", "One large, mostly European study of each.", diseases, request.disease),
         select(
-            "population", "LD from", "It should match the study's people.", services.populations(), order.population
+            "population", "LD from", "It should match the study's people.", services.populations(), request.population
         ),
     ]
     boxes = [
         dmc.Checkbox(value=key, label=f"{one.label}, {one.n} people", size="xs", radius="sm")
         for key, one in services.eqtl_sets().items()
     ]
-    group = dmc.CheckboxGroup(html.Div(boxes, className="choices"), id=control_id("eqtls"), value=list(order.eqtls))
+    group = dmc.CheckboxGroup(html.Div(boxes, className="choices"), id=control_id("eqtls"), value=list(request.eqtls))
     return {
         "menus": menus,
         "eqtls": labelled(group, "eQTLs in", "Each adds the genes that have an eQTL in the window.", key="eqtls"),
@@ -74,18 +74,18 @@ def _controls(visit: Visit) -> dict[str, object]:
 
 
 def _results(visit: Visit) -> Answer:
-    order, engine = _order(visit), visit.engine
-    study = services.studies()[order.disease]
+    request, engine = _request(visit), visit.engine
+    study = services.studies()[request.disease]
     about = html.P(
         f"{study.accession}: {study.cases:,} cases and {study.controls:,} "
         f"controls{'; ' * bool(study.caveat)}{study.caveat}.",
         className="muted",
     )
-    if not order.where:
+    if not request.where:
         return Answer({"status": html.P("Name a gene, a variant or a region.", className="muted")})
     quote, failure = None, None
     for step in ("quote", "fill"):
-        if job := engine.jobs.get((step, order)):
+        if job := engine.jobs.get((step, request)):
             if not wait([job.outcome], _PATIENCE).done:
                 return Answer({"status": [about, working(job, action("Cancel", "build/cancel"))]}, pending=True)
             if job.outcome.exception():
@@ -93,7 +93,7 @@ def _results(visit: Visit) -> Answer:
             elif step == "quote":
                 quote = job.outcome.result()
             elif (key := job.outcome.result()) in engine.datasets:
-                engine.jobs.forget((step, order))
+                engine.jobs.forget((step, request))
                 return Answer({}, go="./?" + urlencode({"locus": key}))
     if quote is None:
         note = html.P(
@@ -116,22 +116,22 @@ def _results(visit: Visit) -> Answer:
 
 
 def _quote(visit: Visit, _: Mapping[str, str]) -> None:
-    order = _order(visit)
-    visit.engine.jobs.start(("quote", order), order.quote)
+    request = _request(visit)
+    visit.engine.jobs.start(("quote", request), request.quote)
 
 
 def _fill(visit: Visit, _: Mapping[str, str]) -> None:
-    order, engine = _order(visit), visit.engine
-    job = engine.jobs.get(("quote", order))
+    request, engine = _request(visit), visit.engine
+    job = engine.jobs.get(("quote", request))
     if not (job and job.outcome.done() and not job.outcome.exception()):
         raise Refusal("Find the download size first.")
     quote: Quote = job.outcome.result()
-    engine.jobs.start(("fill", order), lambda: quote.fill(engine.workspace))
+    engine.jobs.start(("fill", request), lambda: quote.fill(engine.workspace))
 
 
 def _cancel(visit: Visit, _: Mapping[str, str]) -> None:
     for step in ("quote", "fill"):
-        visit.engine.jobs.cancel((step, _order(visit)))
+        visit.engine.jobs.cancel((step, _request(visit)))
 
 
 PAGE = Page(

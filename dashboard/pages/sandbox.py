@@ -16,7 +16,7 @@ from locuslens.core.data.findings import count, some
 from locuslens.core.finemapping.methods import METHODS
 from locuslens.core.runtime.jobs import Pending
 from locuslens.core.simulate.genomes import REAL, SYNTHETIC
-from locuslens.core.simulate.repeats import Record, repeat
+from locuslens.core.simulate.repeats import Calibration, repeat
 from locuslens.core.simulate.scenario import MOST_CAUSAL, Scenario
 from locuslens.dashboard.components.cards import card, graph, problem
 from locuslens.dashboard.components.controls import attributes, button, labelled, link, number, segments, select
@@ -279,19 +279,19 @@ def _coloc_card(box: Sandbox, visit: Visit) -> Component:
 
 
 def _repeats_card(visit: Visit, scenario: Scenario) -> tuple[Component, bool]:
-    deadline, records, rows = visit.engine.jobs.within(_PATIENCE), dict[str, Record](), []
+    deadline, results, rows = visit.engine.jobs.within(_PATIENCE), dict[str, Calibration](), []
     scenario = scenario.but(eqtl=())
     for method in _REPEATED:
         cells = ["running…", "", ""]
         with suppress(Pending):
-            record = records[METHODS[method].label] = deadline.result(
+            result = results[METHODS[method].label] = deadline.result(
                 (scenario, method), partial(repeat, scenario, method, _TIMES)
             )
-            shares = ("–" if np.isnan(share) else f"{share:.0%}" for share in (record.coverage, record.power))
+            shares = ("–" if np.isnan(share) else f"{share:.0%}" for share in (result.coverage, result.power))
             cells = [
-                f"{next(shares)} of {record.sets}",
+                f"{next(shares)} of {result.sets}",
                 next(shares),
-                "–" if np.isnan(record.size) else f"{record.size:.1f}",
+                "–" if np.isnan(result.size) else f"{result.size:.1f}",
             ]
         rows.append(html.Tr([html.Td(cell) for cell in (METHODS[method].label, *cells)]))
     head = html.Tr([html.Th(title) for title in ("Method", "Sets that held a cause", "Causes found", "Variants a set")])
@@ -303,9 +303,9 @@ def _repeats_card(visit: Visit, scenario: Scenario) -> tuple[Component, bool]:
     table = html.Div(
         [html.Table([html.Thead(head), html.Tbody(rows)], className="listing"), about], className="stacked"
     )
-    figure = graph("calibration", teaching.calibration(records, replace(visit.screen, height=280)))
+    figure = graph("calibration", teaching.calibration(results, replace(visit.screen, height=280)))
     title = html.Span([f"The same study, {_TIMES} times", button("Hide", {"repeat": None})], className="spread")
-    return card(title, html.Div([table, figure], className="halves")), len(records) < len(_REPEATED)
+    return card(title, html.Div([table, figure], className="halves")), len(results) < len(_REPEATED)
 
 
 PAGE = Page(_layout, _results, _controls)

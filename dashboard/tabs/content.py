@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from locuslens.core.data.region import Region
 from locuslens.dashboard.figures.association import regional
 from locuslens.dashboard.figures.genes import gene_track, recombination
-from locuslens.dashboard.figures.stack import Frame, Panel, around, stack, true_marks
+from locuslens.dashboard.figures.stack import Frame, Subplot, around, stack, true_marks
 from locuslens.dashboard.figures.style import Figure, Screen
 from locuslens.dashboard.scene import Scene
 
@@ -34,7 +34,7 @@ def plain_plot(scene: Scene, screen: Screen) -> Figure:
     return over_genes(scene, [regional(scene.locus, scene.r2, scene.index, frame)], frame)
 
 
-def over_genes(scene: Scene, panels: list[Panel], frame: Frame) -> Figure:
+def over_genes(scene: Scene, panels: list[Subplot], frame: Frame) -> Figure:
     locus = scene.locus
     entries = (scene.dataset.traits.get(key) for key in (scene.view.trait, scene.view.compare))
     genes = {gene for entry in entries if entry and (gene := entry.load().trait.gene)}

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from locuslens.core.study.simulated import Design, write_study
+from locuslens.core.study.simulated import StudyDesign, write_study
 
 
 def test_the_demonstration_comes_alive_and_its_prior_is_offered_in_the_explorer(visitor, address):
@@ -21,7 +21,7 @@ def test_the_demonstration_comes_alive_and_its_prior_is_offered_in_the_explorer(
 
 
 def test_a_scan_starts_from_the_page_and_can_be_deleted(visitor, serve, tmp_path):
-    plan = write_study(Design(loci=3, variants=100, genes=1, cells=("T cells",)), tmp_path / "files").plan
+    plan = write_study(StudyDesign(loci=3, variants=100, genes=1, cells=("T cells",)), tmp_path / "files").plan
     page = visitor.page
     visitor.open(serve("--workspace", tmp_path) + "study?study=gone")
     assert visitor.text(".problem") == ["That study is not in this workspace."]

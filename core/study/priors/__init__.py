@@ -1,1 +1,1 @@
-"""Priors learned across loci: one module a method, over one pool of tallies."""
+"""Priors learned across loci: one module a method, over one pool of sufficient statistics."""

@@ -20,7 +20,7 @@ _LEAST_GAIN = 2.0
 
 
 def learn(labels: Sequence[str], loci: Iterable[LocusResult], tiles: Iterable[TileResult]) -> Learning:
-    """The results are read one at a time, and only their tallies are kept."""
+    """The results are read one at a time, and only their sufficient statistics are kept."""
     if not labels:
         return Learning(priors={})
     pool, priors = pooled(labels, loci, tiles), {}

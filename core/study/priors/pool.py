@@ -1,4 +1,4 @@
-"""Every tally of a study, and what the learners share."""
+"""The sufficient statistics of a whole study, and what the learners share."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from locuslens.core.data.arrays import Floats
-from locuslens.core.study.records import Effect, LocusResult, Tally, TileResult
+from locuslens.core.study.records import Effect, LocusResult, SufficientStatistics, TileResult
 
 _WIDEST_RATIO = 100
 
@@ -36,30 +36,32 @@ class Pool:
 
 
 def pooled(labels: Sequence[str], loci: Iterable[LocusResult], tiles: Iterable[TileResult]) -> Pool:
-    own, qtls = list[tuple[str, Tally]](), list[tuple[str, Tally]]()
+    own, qtls = list[tuple[str, SufficientStatistics]](), list[tuple[str, SufficientStatistics]]()
     for locus in loci:
-        own += [(locus.site.region.chromosome, locus.tally)] if locus.tally and locus.tally.signals else []
-        qtls += [(locus.site.region.chromosome, tally) for tally in locus.qtl_tallies]
-    stretches = [(tile.region.chromosome, tile.tally) for tile in tiles if tile.tally]
-    known = sorted({tuple(row) for _, tally in (*own, *qtls, *stretches) for row in tally.classes})
+        own += (
+            [(locus.site.region.chromosome, locus.statistics)] if locus.statistics and locus.statistics.signals else []
+        )
+        qtls += [(locus.site.region.chromosome, sums) for sums in locus.qtl_statistics]
+    stretches = [(tile.region.chromosome, tile.statistics) for tile in tiles if tile.statistics]
+    known = sorted({tuple(row) for _, sums in (*own, *qtls, *stretches) for row in sums.classes})
     place = {row: at for at, row in enumerate(known)}
 
-    def places(tally: Tally) -> list[int]:
-        return [place[tuple(row)] for row in tally.classes]
+    def places(sums: SufficientStatistics) -> list[int]:
+        return [place[tuple(row)] for row in sums.classes]
 
-    def spread(tally: Tally, values: list[float]) -> Floats:
-        return np.bincount(places(tally), values, len(known)).astype(np.float64)
+    def spread(sums: SufficientStatistics, values: list[float]) -> Floats:
+        return np.bincount(places(sums), values, len(known)).astype(np.float64)
 
     training: ByChromosome = {name: np.zeros((2, len(known))) for name, _ in qtls}
-    for name, tally in qtls:
-        training[name] += [spread(tally, tally.sure), spread(tally, tally.unlikely)]
+    for name, sums in qtls:
+        training[name] += [spread(sums, sums.sure), spread(sums, sums.unlikely)]
     products: ByChromosome = {name: np.zeros((len(known) + 2,) * 2) for name in {name for name, _ in stretches}}
-    for name, tally in stretches:
-        products[name][np.ix_(*[[*places(tally), -2, -1]] * 2)] += tally.products
+    for name, sums in stretches:
+        products[name][np.ix_(*[[*places(sums), -2, -1]] * 2)] += sums.products
     signals = [
-        (name, spread(tally, row), spread(tally, tally.sizes) / sum(tally.sizes))
-        for name, tally in own
-        for row in tally.signals
+        (name, spread(sums, row), spread(sums, sums.sizes) / sum(sums.sizes))
+        for name, sums in own
+        for row in sums.signals
     ]
     posterior, prior = (np.array([signal[part] for signal in signals]) for part in (1, 2))
     return Pool(labels, np.array(known), [name for name, *_ in signals], posterior, prior, len(own), training, products)

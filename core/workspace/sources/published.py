@@ -19,7 +19,7 @@ from locuslens.core.data.region import Region
 from locuslens.core.io.files import reading
 from locuslens.core.runtime.jobs import stage
 from locuslens.core.workspace.folder import PUBLISHED, Workspace, scratch_folder
-from locuslens.core.workspace.saving import PanelFile, Plan, TraitFile, write_locus
+from locuslens.core.workspace.saving import LocusPlan, PanelFile, TraitFile, write_locus
 from locuslens.core.workspace.search import mentions
 from locuslens.core.workspace.sources.forms import FORMS
 from locuslens.core.workspace.sources.web import Remote, address, checksum
@@ -84,7 +84,7 @@ class Published:
             with workspace.new_locus(self.key, PUBLISHED + self.key) as (_, target):
                 write_locus(plan, target)
 
-    def _plan(self, paths: dict[str, Path], scratch: Path) -> Plan:
+    def _plan(self, paths: dict[str, Path], scratch: Path) -> LocusPlan:
         entry = self.entry
 
         def readable(part: dict[str, Any]) -> Path:
@@ -111,7 +111,7 @@ class Published:
         sources = [
             {"address": one.remote.url, "sha256": one.sha256, "licence": one.licence} for one in self.originals.values()
         ]
-        return Plan(
+        return LocusPlan(
             self.key,
             traits,
             Region.parse(entry["region"]) if "region" in entry else None,

@@ -21,7 +21,7 @@ _HIGH_COVERAGE = "data_collections/1000G_2504_high_coverage/working/20220422_320
 
 
 @dataclass(frozen=True)
-class Study:
+class CatalogStudy:
     name: str
     accession: str
     cases: int
@@ -54,8 +54,8 @@ class EqtlSet:
         return Remote.find(address("LOCUSLENS_EQTL_CATALOGUE", f"{self.study}/{self.key}/{self.key}.all.tsv.gz"))
 
 
-def studies() -> dict[str, Study]:
-    return {key: Study(**entry) for key, entry in _listed()["diseases"].items()}
+def studies() -> dict[str, CatalogStudy]:
+    return {key: CatalogStudy(**entry) for key, entry in _listed()["diseases"].items()}
 
 
 def eqtl_sets() -> dict[str, EqtlSet]:

@@ -25,7 +25,7 @@ from locuslens.core.io.source import NO_POSITIONS, Source
 from locuslens.core.runtime.jobs import Job
 from locuslens.core.workspace.drafts import Draft
 from locuslens.core.workspace.folder import Workspace
-from locuslens.core.workspace.saving import PanelFile, Plan, TraitFile, write_locus
+from locuslens.core.workspace.saving import LocusPlan, PanelFile, TraitFile, write_locus
 from locuslens.dashboard.pages.page import Visit
 
 NONE = "none"
@@ -164,7 +164,7 @@ class Form:
     @cached_property
     def genes(self) -> dict[File, dict[str, bool]]:
         """For each file of QTLs: its genes in the region, and whether each is taken."""
-        whole = Plan("", [self._trait(file) for file in self.traits], self.region, self.one("chain"))
+        whole = LocusPlan("", [self._trait(file) for file in self.traits], self.region, self.one("chain"))
         found = {}
         for file, trait in zip(self.traits, whole.traits, strict=True):
             names = list(_genes(file.index, whole.region_of(trait)))
@@ -173,8 +173,8 @@ class Form:
         return found
 
     @cached_property
-    def plan(self) -> Plan:
-        return Plan(
+    def plan(self) -> LocusPlan:
+        return LocusPlan(
             self.visit.chosen.get("title", "").strip() or self.traits[0].name,
             [trait for file in self.traits for trait in self._traits(file)],
             self.region,

@@ -11,7 +11,7 @@ from dash.development.base_component import Component
 from locuslens.core import Refusal
 from locuslens.core.data.region import BUILDS
 from locuslens.core.study.preparing import prepare, study_of
-from locuslens.core.study.records import Plan
+from locuslens.core.study.records import ScanPlan
 from locuslens.core.study.scan import run
 from locuslens.core.workspace import registry
 from locuslens.dashboard.commands.arguments import number
@@ -122,7 +122,7 @@ def _scan(visit: Visit, sent: Sent) -> str:
         raise Refusal("Give the sample sizes and the cases as numbers.") from None
     given: dict[str, Any] = {"n": n, "cases": cases, "qtl_n": qtl_n, "polyfun": bool(sent["polyfun"])}
     build = next((build for build in BUILDS if build == sent["build"]), None)
-    plan = Plan(gwas=gwas[0], ld=ld[0], qtls=qtls, tracks=tracks, build=build, **given)
+    plan = ScanPlan(gwas=gwas[0], ld=ld[0], qtls=qtls, tracks=tracks, build=build, **given)
     folder = registry.studies_folder(engine.workspace)
     name = study_of(plan, folder).folder.name
     engine.jobs.start(("study", name), lambda: run(prepare(plan, folder)))

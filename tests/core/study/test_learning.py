@@ -1,4 +1,4 @@
-"""The learners and the summaries, on tallies drawn straight from their models."""
+"""The learners and the summaries, on sufficient statistics drawn straight from their models."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ import pytest
 
 from locuslens.core.data.region import Region
 from locuslens.core.study.priors.learn import learn
-from locuslens.core.study.records import LocusResult, Site, Tally, TileResult
+from locuslens.core.study.records import LocusResult, Site, SufficientStatistics, TileResult
 from locuslens.core.study.summary import hierarchical, mixture, shared_loci
 
 CLASSES = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
@@ -23,12 +23,16 @@ def drawn(fold, seed=0, loci=160):
         cause = rng.multinomial(1, SHARES * weights / (SHARES @ weights))
         sizes = {"classes": CLASSES.tolist(), "sizes": (1000 * SHARES).tolist()}
         signal = ((cause + rng.multinomial(4, SHARES)) / 5).tolist()
-        qtl = Tally(**sizes, sure=cause.tolist(), unlikely=sizes["sizes"])
+        qtl = SufficientStatistics(**sizes, sure=cause.tolist(), unlikely=sizes["sizes"])
         site = Site(region=region, position=1, log10p=9)
-        results.append(LocusResult(site=site, tally=Tally(**sizes, signals=[signal]), qtl_tallies=[qtl]))
+        results.append(
+            LocusResult(site=site, statistics=SufficientStatistics(**sizes, signals=[signal]), qtl_statistics=[qtl])
+        )
         scores = rng.poisson(20 * SHARES, (200, 4))
         terms = np.column_stack([scores, np.ones(200), (1 + 0.02 * scores @ weights) * rng.chisquare(1, 200) - 1])
-        tiles.append(TileResult(region=region, tally=Tally(**sizes, products=(terms.T @ terms).tolist())))
+        tiles.append(
+            TileResult(region=region, statistics=SufficientStatistics(**sizes, products=(terms.T @ terms).tolist()))
+        )
     return results, tiles
 
 
@@ -41,7 +45,7 @@ def test_planted_enrichments_fall_inside_their_intervals():
     inside = []
     for seed in range(60):
         real, decoy = (
-            learn(LABELS, [r.model_copy(update={"qtl_tallies": []}) for r in drawn(8, seed, 60)[0]], [])
+            learn(LABELS, [r.model_copy(update={"qtl_statistics": []}) for r in drawn(8, seed, 60)[0]], [])
             .priors["paintor"]
             .effects
         )

@@ -16,16 +16,16 @@ from locuslens.core.runtime.jobs import Cancelled, watcher
 from locuslens.core.study import scan
 from locuslens.core.study.outline import outline
 from locuslens.core.study.preparing import prepare
-from locuslens.core.study.records import Plan
+from locuslens.core.study.records import ScanPlan
 from locuslens.core.study.scan import run
-from locuslens.core.study.simulated import Design, write_study
+from locuslens.core.study.simulated import StudyDesign, write_study
 
 pytestmark = pytest.mark.xdist_group("scan")
 
 
 @pytest.fixture(scope="module")
 def simulated(tmp_path_factory):
-    design = Design(loci=6, variants=200, genes=2, cells=("T cells",), shared=0.5, seed=3)
+    design = StudyDesign(loci=6, variants=200, genes=2, cells=("T cells",), shared=0.5, seed=3)
     return write_study(design, tmp_path_factory.mktemp("files"))
 
 
@@ -139,7 +139,10 @@ def test_a_panel_for_each_chromosome_and_a_tabix_qtl_file_give_the_same(plan, lo
     table = pd.read_csv(plan.qtls[0], sep="\t").sort_values(["chromosome", "position"], kind="stable")
     table.to_csv(path := tmp_path / plan.qtls[0].name, sep="\t", index=False)
     packed = pysam.tabix_index(str(path), seq_col=1, start_col=2, end_col=2, line_skip=1)
-    run(study := prepare(Plan(**plan.model_dump() | {"ld": tmp_path / "chr{chr}", "qtls": [packed]}), tmp_path), jobs=1)
+    run(
+        study := prepare(ScanPlan(**plan.model_dump() | {"ld": tmp_path / "chr{chr}", "qtls": [packed]}), tmp_path),
+        jobs=1,
+    )
     assert [path.name for path in study.folder.glob("*.parquet")] == ["table0.parquet"]
     assert_same(study, local)
 
@@ -156,7 +159,7 @@ def test_each_gene_of_a_qtl_file_is_a_locus(plan, tmp_path):
 )
 def test_bad_input_is_refused_before_anything_is_written(plan, tmp_path, change, cause):
     with pytest.raises(Refusal, match=cause):
-        prepare(Plan(**plan.model_dump() | change), tmp_path / "studies")
+        prepare(ScanPlan(**plan.model_dump() | change), tmp_path / "studies")
     assert not (tmp_path / "studies").exists()
 
 

@@ -13,7 +13,7 @@ from locuslens.core import Refusal, finemap, load_locus
 from locuslens.core.data.region import Region
 from locuslens.core.runtime.jobs import Cancelled, watcher
 from locuslens.core.workspace.folder import Workspace
-from locuslens.core.workspace.saving import PanelFile, Plan, TraitFile, write_locus
+from locuslens.core.workspace.saving import LocusPlan, PanelFile, TraitFile, write_locus
 from tests.helpers import GTF, IDS, ROWS, R, base_table, haplotypes, write, write_vcf
 
 SITES = [("1", IDS[row], 1_000_000 + 1000 * row, "G", "A") for row in ROWS]
@@ -44,7 +44,7 @@ def given(tmp_path):
 
 @pytest.fixture
 def plan(given):
-    return Plan("Mine", [TraitFile(write(base_table(), given / "gwas.tsv"), "Disease")])
+    return LocusPlan("Mine", [TraitFile(write(base_table(), given / "gwas.tsv"), "Disease")])
 
 
 PANELS = {

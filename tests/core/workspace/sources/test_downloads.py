@@ -8,7 +8,7 @@ from locuslens.core.runtime.jobs import Cancelled, watcher
 from locuslens.core.workspace import atlas
 from locuslens.core.workspace.folder import Workspace
 from locuslens.core.workspace.sources import published, web
-from locuslens.core.workspace.sources.order import Order
+from locuslens.core.workspace.sources.download_request import DownloadRequest
 from tests.mirror import NEW_LAYOUT, OLD_LAYOUT, small_catalogue
 
 
@@ -24,7 +24,7 @@ def route(request, mirror, workspace, tmp_path, monkeypatch):
         mirror.files |= small_catalogue(tmp_path, monkeypatch)
         return lambda: published.install(workspace)[0], "gwas.tsv"
     disease, path = ("RA", NEW_LAYOUT) if request.param == "indexed" else ("T1D", OLD_LAYOUT)
-    return lambda: Order("rs34536443", disease).quote().fill(workspace), path
+    return lambda: DownloadRequest("rs34536443", disease).quote().fill(workspace), path
 
 
 def lead_of(workspace, key):
@@ -71,7 +71,7 @@ def test_too_many_requests_for_good(mirror, monkeypatch):
     monkeypatch.setattr(web, "_LONGEST_PAUSE", 0.5)
     mirror.faults["harmonised_list.txt"] = [429]
     with pytest.raises(Refusal, match="asks to be left alone"):
-        Order("TYK2", "RA").quote()
+        DownloadRequest("TYK2", "RA").quote()
 
 
 def test_wrong_bytes_are_refused_and_not_kept(route, mirror, workspace):
@@ -100,12 +100,12 @@ def test_cancelling_installs_nothing(route, workspace):
 )
 def test_an_empty_region(mirror, workspace, disease, where):
     with pytest.raises(Refusal, match=r"no variants (lie )?in chr"):
-        Order(where, disease).quote().fill(workspace)
+        DownloadRequest(where, disease).quote().fill(workspace)
     assert not workspace.folder.exists()
 
 
 def test_an_indexed_study_is_read_by_range_and_the_size_is_stated_first(mirror, workspace):
-    quote = Order("TYK2", "RA", eqtls=("QTD000021",)).quote()
+    quote = DownloadRequest("TYK2", "RA", eqtls=("QTD000021",)).quote()
     assert not [path for _, method, path, _ in mirror.log if method == "GET" and path.endswith(".gz")]
     before, stated = mirror.sent, sum(quote.sizes.values())
     key = quote.fill(workspace)
@@ -125,25 +125,25 @@ def test_an_indexed_study_is_read_by_range_and_the_size_is_stated_first(mirror, 
 def test_an_unindexed_study_is_downloaded_once_and_resumed(mirror, workspace):
     size, mirror.faults[OLD_LAYOUT] = len(mirror.files[OLD_LAYOUT]), ["cut", 404]
     with pytest.raises(Refusal):
-        Order("rs777", "T1D").quote().fill(workspace)
-    assert 0 < Order("rs777", "T1D").quote().gwas.size < 0.6 * size
+        DownloadRequest("rs777", "T1D").quote().fill(workspace)
+    assert 0 < DownloadRequest("rs777", "T1D").quote().gwas.size < 0.6 * size
     for where in ("rs777", "TYK2"):
-        Order(where, "T1D").quote().fill(workspace)
+        DownloadRequest(where, "T1D").quote().fill(workspace)
     ranges = [asked for _, method, path, asked in mirror.log if (method, path) == ("GET", OLD_LAYOUT)]
     assert (len(ranges), ranges[0], ranges[1] == ranges[2]) == (3, None, True)
     mirror.files[OLD_LAYOUT] += mirror.files[OLD_LAYOUT]  # changed in place
-    assert Order("TYK2", "T1D").quote().gwas.size == 2 * size
+    assert DownloadRequest("TYK2", "T1D").quote().gwas.size == 2 * size
 
 
 def test_a_server_without_ranges_is_refused(mirror, workspace):
     mirror.faults[NEW_LAYOUT] = ["whole"]
     with pytest.raises(Refusal, match="does not serve parts of files"):
-        Order("TYK2", "RA").quote().fill(workspace)
+        DownloadRequest("TYK2", "RA").quote().fill(workspace)
 
 
 def test_one_request_at_a_time(mirror):
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda disease: Order("TYK2", disease).quote(), ["RA", "T1D"] * 2))
+        list(pool.map(lambda disease: DownloadRequest("TYK2", disease).quote(), ["RA", "T1D"] * 2))
     assert mirror.most_open == 1
 
 

@@ -10,7 +10,7 @@ from locuslens.core.data.region import Region
 from locuslens.core.finemapping.fit import Fit
 from locuslens.core.priors.annotations import Annotation
 from locuslens.core.priors.learned import scores_of
-from locuslens.core.study.records import Tally
+from locuslens.core.study.records import SufficientStatistics
 
 SURE, _UNLIKELY = 0.9, 1e-4
 _ROWS_AT_ONCE = 1_000
@@ -21,13 +21,13 @@ def _classes(locus: Locus, annotations: Iterable[Annotation]) -> tuple[Floats, I
     return classes, member.ravel()
 
 
-def tally_of(fit: Fit, annotations: Iterable[Annotation]) -> Tally:
+def sufficient_statistics(fit: Fit, annotations: Iterable[Annotation]) -> SufficientStatistics:
     classes, member = _classes(fit.locus, annotations)
 
     def summed(values: Floats) -> list[float]:
         return [float(total) for total in np.bincount(member, np.nan_to_num(values))]
 
-    return Tally(
+    return SufficientStatistics(
         classes=classes.tolist(),
         sizes=summed(1.0 * np.isfinite(fit.pip)),
         signals=[summed(fit.posterior.alpha[found.signal]) for found in fit.credible_sets],
@@ -36,7 +36,7 @@ def tally_of(fit: Fit, annotations: Iterable[Annotation]) -> Tally:
     )
 
 
-def ld_score_sums(locus: Locus, tile: Region, annotations: Iterable[Annotation]) -> Tally:
+def ld_score_sums(locus: Locus, tile: Region, annotations: Iterable[Annotation]) -> SufficientStatistics:
     assert locus.ld is not None
     classes, member = _classes(locus, annotations)
     belongs, people = np.eye(len(classes), dtype=np.float32)[member], locus.ld.panel_size or np.inf
@@ -50,4 +50,6 @@ def ld_score_sums(locus: Locus, tile: Region, annotations: Iterable[Annotation])
         terms = np.column_stack([scores * size[rows, None], np.ones(len(rows)), locus.z[rows] ** 2 - 1])
         terms /= np.maximum(scores.sum(axis=1, keepdims=True), 1)
         products += terms.T @ terms
-    return Tally(classes=classes.tolist(), sizes=belongs[inside].sum(axis=0).tolist(), products=products.tolist())
+    return SufficientStatistics(
+        classes=classes.tolist(), sizes=belongs[inside].sum(axis=0).tolist(), products=products.tolist()
+    )

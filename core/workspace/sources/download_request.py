@@ -1,4 +1,4 @@
-"""Any locus on request, from the public services. An order is priced first, and only then filled."""
+"""Any locus on request, from the public services. A download request is sized first, and only then fetched."""
 
 import tempfile
 from contextlib import suppress
@@ -18,9 +18,9 @@ from locuslens.core.io.source import Source
 from locuslens.core.runtime.jobs import stage
 from locuslens.core.workspace import atlas
 from locuslens.core.workspace.folder import Workspace, scratch_folder
-from locuslens.core.workspace.saving import PanelFile, Plan, TraitFile, write_locus
+from locuslens.core.workspace.saving import LocusPlan, PanelFile, TraitFile, write_locus
 from locuslens.core.workspace.sources import services
-from locuslens.core.workspace.sources.services import EqtlSet, Study
+from locuslens.core.workspace.sources.services import CatalogStudy, EqtlSet
 from locuslens.core.workspace.sources.web import Absent, Remote, checksum
 
 BUILD: Build = "GRCh38"
@@ -72,7 +72,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Order:
+class DownloadRequest:
     where: str
     """A gene, an rsID or coordinates."""
     disease: str
@@ -96,9 +96,9 @@ class Order:
 
 @dataclass(frozen=True)
 class Quote:
-    order: Order
+    request: DownloadRequest
     region: Region
-    study: Study
+    study: CatalogStudy
     gwas: Part
     panel: Part
     samples: Remote
@@ -121,7 +121,7 @@ class Quote:
                 with stage(label, number, len(parts) + 1):
                     paths.append(part.fetch(Path(scratch, name)))
             with stage("Building the locus", len(parts), len(parts) + 1):
-                ld = PanelFile(paths[1], self.samples.download(), self.order.population)
+                ld = PanelFile(paths[1], self.samples.download(), self.request.population)
                 size = study.cases + study.controls
                 traits = [TraitFile(paths[0], study.name, BUILD, n=size, cases=study.cases, type="binary", ld=ld)]
                 for one, path in zip(self.eqtls, paths[2:], strict=True):
@@ -130,8 +130,8 @@ class Quote:
                     {"address": part.remote.url, "sha256": checksum(path)}
                     for part, path in zip(parts, paths, strict=True)
                 ]
-                title = f"{self.order.where.strip()}: {study.name}"
-                plan = Plan(
+                title = f"{self.request.where.strip()}: {study.name}"
+                plan = LocusPlan(
                     title, traits, self.region, more={"story": self._story, "credit": self._credit, "sources": sources}
                 )
                 try:
@@ -170,7 +170,7 @@ class Quote:
 
     @property
     def _story(self) -> str:
-        ancestry = services.populations()[self.order.population]
+        ancestry = services.populations()[self.request.population]
         genes = (
             f" Of each eQTL set it holds up to {_MOST_GENES} genes with p < 1e-4 here, or else the strongest."
             * bool(self.eqtls)

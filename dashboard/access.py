@@ -52,7 +52,7 @@ class Access:
     def address(self, port: int) -> str:
         host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
         base = self.url or f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-        return base + f"?token={self.token}" * self.is_shared
+        return f"{base}?token={self.token}" if self.is_shared else base
 
     def paths(self, typed: str) -> tuple[Path, ...]:
         """Of this machine's files, as a visitor typed or pasted them, one to a line."""
@@ -93,7 +93,7 @@ def guard(server: flask.Flask, access: Access) -> None:
         if "token" not in request.args:
             return None
         path = access.prefix + quote(request.path.lstrip("/"))
-        response = flask.redirect(path + "?" * bool(rest) + urlencode(rest, safe=",:"))
+        response = flask.redirect(f"{path}?{urlencode(rest, safe=',:')}" if rest else path)
         secure = access.url.startswith("https:")
         response.set_cookie(cookie, access.token, path=access.prefix, secure=secure, httponly=True, samesite="Lax")
         return response

@@ -55,7 +55,7 @@ def _decisions(query: str, engine: Engine) -> pd.DataFrame:
             DECISIONS.get(view.decision, ""),
             ", ".join(view.starred),
             view.note,
-            view.headline + " (simulated)" * engine.is_simulated(view.locus),
+            f"{view.headline} (simulated)" if engine.is_simulated(view.locus) else view.headline,
             view.query,
         )
         for view in _meeting(query, engine).views
@@ -76,7 +76,8 @@ def _bundle(query: str, engine: Engine) -> bytes:
 
 def _study(query: str, engine: Engine) -> bytes:
     study = look_up(studies(engine.workspace), dict(parse_qsl(query)).get("study", ""), "study")
-    loci, title = list(study.loci().values()), study.title + " (simulated)" * study.plan.simulated
+    loci = list(study.loci().values())
+    title = f"{study.title} (simulated)" if study.plan.simulated else study.title
     pairs = pair_table(loci)
     pairs["locus"] = [loci[at].site.region.exact for at in pairs["locus"]]
     members = [

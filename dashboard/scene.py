@@ -66,7 +66,8 @@ class Scene:
         dataset = datasets[locus]
         trait = choose("trait", list(dataset.traits))
         priors = tuple(key for key in dict.fromkeys(view.priors) if key in {**GENE_ANNOTATIONS, **dataset.annotations})
-        ignored += ["priors"] * (set(priors) != set(view.priors))
+        if set(priors) != set(view.priors):
+            ignored.append("priors")
         others = [key for key in dataset.traits if key != trait]
         # Switching to the trait that was being compared is an ordinary click, not a broken link.
         compare = [*others, NO_TRAIT][0] if view.compare == trait else choose("compare", [*others, NO_TRAIT])
@@ -74,7 +75,8 @@ class Scene:
         scene = cls(view, dataset, engine)
         for what, cleared in (("conditioning", ["given"]), ("repairs", ["flip", "drop", "keep"])):
             if not scene._has_its_variants():
-                ignored += [what] * any(getattr(scene.view, name) for name in cleared)
+                if any(getattr(scene.view, name) for name in cleared):
+                    ignored.append(what)
                 scene = replace(scene, view=scene.view.model_copy(update=dict.fromkeys(cleared, ())))
         message = f"This link's {some(ignored)} could not be restored, so the default is shown." if ignored else ""
         if asked_for in catalogue() and asked_for != locus:
@@ -239,7 +241,7 @@ class Scene:
     def settings(self) -> dict[str, str]:
         """All that bears on the numbers, in words."""
         view, traits = self.view, self.dataset.traits
-        priors = [prior.label + f" ×{fold:g}" * prior.adjustable for prior, fold in self.folds.items()]
+        priors = [f"{prior.label} ×{fold:g}" if prior.adjustable else prior.label for prior, fold in self.folds.items()]
         lists = {
             "Conditioned on": view.given,
             "Flipped by hand": view.flip,

@@ -90,11 +90,14 @@ class Judge:
             objects, remark = self._dissent(best)
             if objects:
                 return cannot_tell(stated, *remark)
-            allowed = [f"Allowing for two different variants in LD leaves {best.probability:.3f}."] * best.weighs_ld
+            allowed = []
+            if best.weighs_ld:
+                allowed.append(f"Allowing for two different variants in LD leaves {best.probability:.3f}.")
             sharing = len({found.leads[0] for found in comparable if found.is_shared})
             several = len({found.leads[0] for found in pairs}) > 1
             opening = "Shared" if not several else "One is shared" if sharing == 1 else f"{sharing} are shared"
-            opening += ", narrowly," * (best.probability < _NARROW)
+            if best.probability < _NARROW:
+                opening += ", narrowly,"
             reasons = (stated, *allowed, *remark, *_direction(first, second, best.direction))
             return Verdict("shared", f"{opening} with {second.trait.label}.", reasons, best)
         if skipped := [found for found in pairs if not found.is_comparable]:
@@ -159,7 +162,8 @@ class Judge:
             return False, []
         first, said = self.pair.loci[0], f"JLIM disagrees (Λ = {test.statistic:.1f})"
         chosen = self.pair.options
-        said += " at its usual settings" * (chosen != JlimOptions(draws=chosen.draws, seed=chosen.seed))
+        if chosen != JlimOptions(draws=chosen.draws, seed=chosen.seed):
+            said += " at its usual settings"
         if len({found.leads[1] for found in self._pairs}) > 1:
             return False, [f"{said}, but it allows the second trait only one signal."]
         if (name := best.likeliest[0][0]) not in first.names(test.neighbourhoods[0]):

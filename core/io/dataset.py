@@ -25,7 +25,7 @@ class TraitEntry:
 
     @property
     def label(self) -> str:
-        return self.name + " (simulated)" * self.is_simulated
+        return f"{self.name} (simulated)" if self.is_simulated else self.name
 
     @classmethod
     def of(cls, locus: Locus, outside_pips: "pd.Series[float] | None" = None) -> "TraitEntry":

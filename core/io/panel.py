@@ -97,7 +97,8 @@ def populations_in(path: Path, people: People) -> tuple[int, dict[str, int]]:
 def write_panel(panel: Panel, prefix: Path) -> Path:
     """What was loaded of it, in files that `read_panel` reads back the same. Gives the one to name."""
     if panel.problem:
-        return Path(shutil.copyfile(panel.path, f"{prefix}.ld{'.gz' * (panel.path.suffix == '.gz')}"))
+        suffix = ".ld.gz" if panel.path.suffix == ".gz" else ".ld"
+        return Path(shutil.copyfile(panel.path, f"{prefix}{suffix}"))
     if panel.genotypes:
         write_bed_file(panel.genotypes, path := prefix.with_suffix(".bed"))
         return path

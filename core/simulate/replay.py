@@ -64,7 +64,9 @@ def shotgun(locus: Locus, limit: int, seed: int = 0) -> list[Step]:
     scorer, rng = finemap_scorer(_problem(locus, limit)), np.random.default_rng(seed)
     held, seen, steps = [int(rng.integers(len(locus)))], dict[frozenset[int], float](), []
     for _ in range(_MOST_STEPS):
-        bases = [[other for other in held if other != one] for one in held] + [held] * (len(held) < limit)
+        bases = [[other for other in held if other != one] for one in held]
+        if len(held) < limit:
+            bases.append(held)
         moves: dict[frozenset[int], float] = {}
         for base in bases:
             own, extended = scorer.extend(np.array([base], dtype=np.int64))

@@ -74,11 +74,10 @@ def write_study(design: StudyDesign, folder: Path) -> Simulated:
         traits = [(gene, cells) for gene in range(1, design.genes + 1) for cells in design.cells]
         sharing = rng.integers(len(traits)) if is_shared[number] else None
         for at, (gene, cells) in enumerate(traits):
-            eqtl = (
-                [cause]
-                if at == sharing
-                else [int(rng.choice(source.size, p=apart / apart.sum()))] * (rng.random() < 0.6)
-            )
+            eqtl = [cause]
+            if at != sharing:
+                other = int(rng.choice(source.size, p=apart / apart.sum()))
+                eqtl = [other] if rng.random() < 0.6 else []
             drawn = scenario.model_copy(
                 update={"eqtl": tuple(eqtl), "heritability": 0.2, "seed": int(rng.integers(2**30))}
             )

@@ -37,7 +37,9 @@ def analyse(plan: ScanPlan, site: Site) -> LocusResult:
 
 
 def _without_chain(message: str) -> str:
-    return re.sub(r"(, or g| G)ive a chain file.*?\(--chain\)\.", "", message).rstrip(".") + "." * bool(message)
+    if not message:
+        return ""
+    return re.sub(r"(, or g| G)ive a chain file.*?\(--chain\)\.", "", message).rstrip(".") + "."
 
 
 def _analysed(plan: ScanPlan, site: Site) -> LocusResult:
@@ -49,7 +51,7 @@ def _analysed(plan: ScanPlan, site: Site) -> LocusResult:
         return fitted[key]
 
     fit = finemap(traits.first, usual_method(traits.first), infer=once)
-    pairs, qtl_fits, refused = [], [fit] * bool(site.gene), dict(traits.refused)
+    pairs, qtl_fits, refused = [], [fit] if site.gene else [], dict(traits.refused)
     for key, qtl in traits.qtls.items():
         try:
             coloc = colocalize(traits.first, qtl, infer=once)

@@ -44,4 +44,5 @@ def showing_progress() -> Iterator[None]:
         yield
     finally:
         watcher.reset(token)
-        print(f"\r{'':79}\r" * sys.stderr.isatty(), end="", file=sys.stderr)
+        if sys.stderr.isatty():
+            print(f"\r{'':79}\r", end="", file=sys.stderr)

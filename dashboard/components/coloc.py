@@ -82,10 +82,11 @@ def jlim_card(scene: Scene, coloc: Colocalization, theme: Theme) -> Component:
         "The rings on the plot above mark the block in each trait, and the tint marks the window."
     )
     lead = str(test.record()["lead_1"]) if test else scene.view.lead
-    offers = [button(f"Take {index} as the lead", {"lead": index}, "action")] * (
-        index != lead and bool(scene.locus.has_ld[scene.index])
-    )
-    offers += [button("Use the usual lead", {"lead": None}, "action")] * bool(scene.view.lead)
+    offers = []
+    if index != lead and scene.locus.has_ld[scene.index]:
+        offers.append(button(f"Take {index} as the lead", {"lead": index}, "action"))
+    if scene.view.lead:
+        offers.append(button("Use the usual lead", {"lead": None}, "action"))
     if test is None:
         why = coloc.obstacle("jlim")
         return card(

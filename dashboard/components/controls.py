@@ -114,7 +114,7 @@ def posting(name: str, *inputs: Component, **fields: str) -> Component:
 
 def link(content: Any, path: str, class_name: str = "action", **query: str) -> Component:
     given = urlencode({key: value for key, value in query.items() if value})
-    return html.A(content, href=path + "?" * bool(given) + given, className=class_name)
+    return html.A(content, href=f"{path}?{given}" if given else path, className=class_name)
 
 
 def pager(page: int, pages: int, total: str) -> Component:

@@ -31,7 +31,8 @@ def sidebar(scene: Scene) -> list[Component]:
         data.append(select("build", "Genome build", about, {build: build for build in BUILDS}, view.build))
     # They move the headline on every tab, so they stay in sight once changed.
     comparing = view.tab == "coloc" or bool(view.model_fields_set & {"p1", "p2", "p12"})
-    return [html.Section(part) for part in (data, *[_coloc(view)] * comparing, _model(scene), _priors(scene))]
+    coloc = [_coloc(view)] if comparing else []
+    return [html.Section(part) for part in (data, *coloc, _model(scene), _priors(scene))]
 
 
 def _coloc(view: View) -> list[Component]:

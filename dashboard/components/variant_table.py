@@ -106,5 +106,5 @@ def _table(scene: Scene, shown: pd.DataFrame) -> Component:
 def _heading(key: str, column: Column, sort: str) -> Component:
     order = {key: "ascending", f"-{key}": "descending"}.get(sort, "none")
     descending = column.largest_first if order == "none" else order == "ascending"
-    label = button(column.title, {"sort": "-" * descending + key, "page": None}, "sort")
+    label = button(column.title, {"sort": f"-{key}" if descending else key, "page": None}, "sort")
     return html.Th(label, title=column.about, **attributes(aria_sort=order))

@@ -34,7 +34,8 @@ def regional(locus: Locus, r2: Floats, index: int | None, frame: Frame, *, legen
     if index is not None and frame.shows(x := int(locus.position[index])):
         at_edge = not all(frame.shows(x + pixels * frame.bases_per_pixel) for pixels in (-70, 70))
         where = {"yshift": 15, "xanchor": frame.side(x) if at_edge else "center"}
-        panel.notes += [note(plain(locus.ids[index], 28), x, height[index], theme.index, **where)] * legend
+        if legend:
+            panel.notes.append(note(plain(locus.ids[index], 28), x, height[index], theme.index, **where))
         far_side = "right" if frame.side(x) == "left" else "left"
     corner, x = {"xref": "paper", "xanchor": far_side}, far_side == "right"
     title = f"<b>{plain(locus.trait.label, 48)}</b>"

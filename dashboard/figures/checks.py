@@ -45,6 +45,6 @@ def against(
         margin={"l": 62, "r": 16, "t": 12, "b": 44},
         xaxis=axis(theme, titles[0], fixedrange=True),
         yaxis=axis(theme, titles[1], fixedrange=True, rangemode="tozero"),
-        shapes=[line | {"layer": "below"}] * diagonal,
+        shapes=[line | {"layer": "below"}] if diagonal else [],
     )
     return {"data": traces, "layout": layout}

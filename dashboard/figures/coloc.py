@@ -66,7 +66,8 @@ def across_p12(deciding: SignalPair, tipping: list[tuple[float, Call]], theme: T
         ("H3", DISTINCT, "solid", [one.posterior["H3"] for one in at]),
         ("H4", SHARED, "solid", [one.posterior["H4"] for one in at]),
     ]
-    curves += [("H4, allowing for LD", SHARED, "dot", [one.probability for one in at])] * deciding.weighs_ld
+    if deciding.weighs_ld:
+        curves.append(("H4, allowing for LD", SHARED, "dot", [one.probability for one in at]))
     traces = [
         {
             "type": "scatter",

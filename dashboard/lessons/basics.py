@@ -56,7 +56,8 @@ def bayes(setting: Setting) -> Demo:
     )
     middle = Subplot(axis(theme, "log<sub>10</sub> BF"), share=2, traces=[dots])
     panels = [teaching.association_panel(locus, index, frame), middle]
-    panels += [teaching.pip_panel(fit, index, frame)] * setting.revealed
+    if setting.revealed:
+        panels.append(teaching.pip_panel(fit, index, frame))
     members = fit.credible_sets[0].variants if fit.credible_sets else []
     total = np.logaddexp.reduce(log_bf)
     values = {
@@ -73,7 +74,7 @@ def bayes(setting: Setting) -> Demo:
         "lead_p": p_text(locus.column("log10p")[locus.lead]),
         "lead_pip": f"{fit.pip[locus.lead]:.2f}",
         "size": count(len(members), "variant"),
-        "sum": " + ".join([f"{fit.pip[v]:.2f}" for v in members[:6]] + ["…"] * (len(members) > 6))
+        "sum": " + ".join([f"{fit.pip[v]:.2f}" for v in members[:6]] + (["…"] if len(members) > 6 else []))
         + f" = {fit.pip[members].sum():.2f}",
         "cause": locus.trait.causal[0],
         "holds": "holds" if scenario.causal[0] in members else "misses",

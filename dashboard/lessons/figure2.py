@@ -42,7 +42,9 @@ def _worked(scenario: Scenario, setting: Setting) -> tuple[list[Figure], dict[st
 
     wide, narrow = teaching.shared_out(setting.screen)
     names = [f"Variant {at + 1}" for at in range(len(locus))]
-    bars = [("Tested alone", alone, theme.faint), *[("Tested together", together, theme.accent)] * setting.revealed]
+    bars = [("Tested alone", alone, theme.faint)]
+    if setting.revealed:
+        bars.append(("Tested together", together, theme.accent))
     traces = [
         {"type": "bar", "name": name, "x": names, "y": heights.round(2), "marker": {"color": colour}}
         for name, heights, colour in bars

@@ -42,10 +42,8 @@ def panel(setting: Setting) -> Demo:
     locus = credulous.locus
     frame, index = teaching.frame_of(locus, setting.screen), teaching.index_of(locus, setting.index)
     panels = [teaching.association_panel(locus, index, frame)]
-    for title, fit in (
-        ("LD taken at its word", credulous),
-        ("With LocusLens's corrections", careful),
-    ) * setting.revealed:
+    fits = {"LD taken at its word": credulous, "With LocusLens's corrections": careful} if setting.revealed else {}
+    for title, fit in fits.items():
         panels.append(teaching.pip_panel(fit, index, frame))
         panels[-1].notes = [
             note(

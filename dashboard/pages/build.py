@@ -76,10 +76,9 @@ def _controls(visit: Visit) -> dict[str, object]:
 def _results(visit: Visit) -> Answer:
     request, engine = _request(visit), visit.engine
     study = services.studies()[request.disease]
+    caveat = f"; {study.caveat}" if study.caveat else ""
     about = html.P(
-        f"{study.accession}: {study.cases:,} cases and {study.controls:,} "
-        f"controls{'; ' * bool(study.caveat)}{study.caveat}.",
-        className="muted",
+        f"{study.accession}: {study.cases:,} cases and {study.controls:,} controls{caveat}.", className="muted"
     )
     if not request.where:
         return Answer({"status": html.P("Name a gene, a variant or a region.", className="muted")})

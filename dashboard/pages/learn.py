@@ -118,7 +118,7 @@ def _results(visit: Visit) -> Answer:
     )
     setting = lesson.setting(visit.chosen, screen)
     demo = lesson.run(setting)
-    view = {"locus": demo.scenario.key, "truth": "true" * setting.revealed} | {
+    view = {"locus": demo.scenario.key, "truth": "true" if setting.revealed else ""} | {
         key: str(value) for key, value in demo.view.items()
     }
     tools = [

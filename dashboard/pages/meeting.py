@@ -154,7 +154,8 @@ def _decide(visit: Visit, sent: Sent) -> None:
 def _star(visit: Visit, sent: Sent, *, on: bool) -> None:
     with visit.engine.meetings.changing(sent["meeting"]) as meeting:
         view = meeting.view(sent["view"])
-        view.starred = [name for name in view.starred if name != sent["variant"]] + [sent["variant"]] * on
+        others = [name for name in view.starred if name != sent["variant"]]
+        view.starred = [*others, sent["variant"]] if on else others
 
 
 def _move(visit: Visit, sent: Sent) -> None:

@@ -212,12 +212,14 @@ def _results(visit: Visit) -> Answer:
 
     tools = [
         html.Span("simulated", className="badge"),
-        button("Reveal the truth" if box.is_hidden else "Hide the truth", {"truth": "hidden" * shown}, "action"),
+        button(
+            "Reveal the truth" if box.is_hidden else "Hide the truth", {"truth": "hidden" if shown else ""}, "action"
+        ),
         button(
             "Set a mystery", {"causal": MYSTERY, "eqtl": None, "truth": "hidden", "seed": scenario.seed + 1}, "action"
         ),
         button(f"Repeat {_TIMES} times", {"repeat": "yes"}, "action", data_reveal="repeats"),
-        link("Open in the explorer", "./", locus=scenario.key, method=method, truth="true" * shown),
+        link("Open in the explorer", "./", locus=scenario.key, method=method, truth="true" if shown else ""),
     ]
     side = [failure, _sets_card(fit, shown) if fit else None, _coloc_card(box, visit) if expression else None]
     repeats, pending = _repeats_card(visit, scenario) if visit.chosen.get("repeat") else (None, False)

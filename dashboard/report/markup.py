@@ -24,7 +24,9 @@ def markup(node: Any) -> str:
     named = {name: props[prop] for prop, name in _KEPT.items() if isinstance(props.get(prop), str | int)}
     if style := props.get("style"):
         named["style"] = ";".join(f"{_dashed(name)}:{value}" for name, value in style.items())
-    opening = "".join(f' {name}="{escape(str(value))}"' for name, value in named.items()) + " open" * (tag == "details")
+    opening = "".join(f' {name}="{escape(str(value))}"' for name, value in named.items())
+    if tag == "details":
+        opening += " open"
     return f"<{tag}{opening}>{markup(props.get('children'))}</{tag}>"
 
 

@@ -48,7 +48,9 @@ def _described(locus: Locus) -> str:
 
 def _fine_mapping(scene: Scene) -> str:
     locus, settings, method = scene.locus, scene.settings, METHODS[scene.method]
-    place = f"{_described(locus)} at {locus.region}{f' ({locus.build})' * bool(locus.build)}"
+    place = f"{_described(locus)} at {locus.region}"
+    if locus.build:
+        place += f" ({locus.build})"
     try:
         limit = (
             "exactly one causal variant"
@@ -79,7 +81,7 @@ def _colocalization(scene: Scene) -> list[str]:
                 sentences.append(f"It was compared with {_described(scene.other)} by {'; '.join(ran)}.")
                 sentences.append(f"coloc's priors were p1 = {view.p1:g}, p2 = {view.p2:g} and p12 = {view.p12:g}.")
             if coloc.of("jlim"):
-                lead = f", with {view.lead} as the lead" * bool(view.lead)
+                lead = f", with {view.lead} as the lead" if view.lead else ""
                 sentences.append(f"JLIM's resolution was r² = {view.resolution:g}{lead}.")
             return [*sentences, "The verdict is LocusLens's own rule, which also weighs distinct variants in LD."]
     return []
@@ -92,4 +94,5 @@ def _inputs(scene: Scene) -> list[Component]:
     table = html.Table(
         [html.Thead(html.Tr([html.Th("File"), html.Th("SHA-256")])), html.Tbody(rows)], className="listing"
     )
-    return [html.P([html.B(f"Inputs for {dataset.title}. "), about]), *[table] * bool(rows)]
+    caption = html.P([html.B(f"Inputs for {dataset.title}. "), about])
+    return [caption, table] if rows else [caption]

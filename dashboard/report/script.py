@@ -9,11 +9,12 @@ def python_script(scene: Scene) -> str:
     headline = scene.fit.headline
     view, engine = scene.view, scene.engine
     own = (view.locus in engine.workspace.datasets() or view.locus.startswith(PREFIX)) and not engine.access.is_shared
+    workspace = f", workspace={str(engine.workspace.folder)!r}" if own else ""
     lines = [
         "from dataclasses import replace\n" if view.build else "",
         "import locuslens.core as ll\n",
-        "# These data are simulated." * scene.dataset.is_simulated,
-        f"dataset = ll.open_dataset({view.locus!r}{f', workspace={str(engine.workspace.folder)!r}' * own})",
+        "# These data are simulated." if scene.dataset.is_simulated else "",
+        f"dataset = ll.open_dataset({view.locus!r}{workspace})",
         f"locus = dataset.traits[{view.trait!r}].load()",
     ]
     if view.build:
@@ -29,7 +30,7 @@ def python_script(scene: Scene) -> str:
         folds = ", ".join(f"priors[{key!r}]: {scene.folds[scene.annotations[key]]!r}" for key in view.priors)
         lines += ["priors = {**ll.GENE_ANNOTATIONS, **dataset.annotations}", f"folds = {{{folds}}}"]
     shared = f"max_causal={view.max_causal}, effect=ll.EffectPrior({scene.effect.shape!r}, {scene.effect.sd!r})"
-    weights = ", weights=ll.prior_weights(locus, folds)" * bool(view.priors)
+    weights = ", weights=ll.prior_weights(locus, folds)" if view.priors else ""
     lines += [
         f"\nfit = ll.finemap(locus, {scene.method!r}, coverage={view.coverage / 100}, {shared}{weights})",
         f"print(fit.headline)  # {headline}",
@@ -37,11 +38,11 @@ def python_script(scene: Scene) -> str:
         "    print({fit.locus.ids[v]: round(float(fit.pip[v]), 3) for v in found.variants})",
     ]
     if scene.other is not None:
-        weights = "    weights=(ll.prior_weights(locus, folds), ll.prior_weights(other, folds))," * bool(view.priors)
+        weights = "    weights=(ll.prior_weights(locus, folds), ll.prior_weights(other, folds))," if view.priors else ""
         lines += [
             f"\nother = dataset.traits[{view.compare!r}].load()",
-            "other = replace(other, build=other.build or locus.build)" * bool(view.build),
-            "other = ll.narrowed(other, window)" * bool(window),
+            "other = replace(other, build=other.build or locus.build)" if view.build else "",
+            "other = ll.narrowed(other, window)" if window else "",
             f"coloc = ll.colocalize(\n    locus, other, {shared},",
             f"    priors=ll.ColocPriors({view.p1!r}, {view.p2!r}, {view.p12!r}),",
             f"    jlim=ll.JlimOptions({view.resolution!r}, {view.lead or None!r}),",

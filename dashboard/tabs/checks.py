@@ -122,7 +122,8 @@ def _decision_card(scene: Scene) -> Component:
     decisions = {"flip": view.flip, "drop": view.drop, "keep": view.keep}
 
     def only(chosen: str | None, variant: str) -> dict[str, object]:
-        return {key: [v for v in ids if v != variant] + [variant] * (key == chosen) for key, ids in decisions.items()}
+        others = {key: [v for v in ids if v != variant] for key, ids in decisions.items()}
+        return {key: [*ids, variant] if key == chosen else ids for key, ids in others.items()}
 
     labels = {"flip": "Flip its sign", "drop": "Drop it"}
     if scene.locus.has_ld[scene.index] and not checked(scene.locus).has_ld[scene.index]:

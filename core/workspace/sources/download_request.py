@@ -171,11 +171,10 @@ class Quote:
     @property
     def _story(self) -> str:
         ancestry = services.populations()[self.request.population]
-        genes = (
-            f" Of each eQTL set it holds up to {_MOST_GENES} genes with p < 1e-4 here, or else the strongest."
-            * bool(self.eqtls)
-        )
-        return f"Built from public data on {datetime.now(UTC):%Y-%m-%d}, with the LD of {ancestry} people.{genes}"
+        story = f"Built from public data on {datetime.now(UTC):%Y-%m-%d}, with the LD of {ancestry} people."
+        if self.eqtls:
+            story += f" Of each eQTL set it holds up to {_MOST_GENES} genes with p < 1e-4 here, or else the strongest."
+        return story
 
     @property
     def _credit(self) -> str:

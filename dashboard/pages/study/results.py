@@ -36,7 +36,7 @@ def study_cards(name: str, study: Study, numbered: dict[int, LocusResult], visit
     plan, screen = study.plan, visit.screen
     loci, keys = list(numbered.values()), [locus_key(name, number) for number in numbered]
     opened = {"./?" + urlencode({"locus": key}): locus for key, locus in zip(keys, loci, strict=True) if locus.lead}
-    title = plan.title + " (simulated)" * plan.simulated
+    title = f"{plan.title} (simulated)" if plan.simulated else plan.title
     plot = html.Section(
         graph("manhattan", figures.manhattan(outline, opened, title, replace(screen, height=300))), className="card"
     )

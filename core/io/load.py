@@ -54,7 +54,71 @@ def load_locus(
     sd: float | None = None,
     build: Build | None = None,
 ) -> Locus:
-    """Read summary statistics and, if `ld` names a panel, align it to them. The rest supplies what the file lacks."""
+    """Read one trait's summary statistics and, if `ld` names a panel, align that panel to them.
+
+    Only `path` is needed. The rest choose a part of the files, or supply what they do not say.
+
+    Parameters
+    ----------
+    path
+        Summary statistics, in any of the layouts that docs/data.md lists.
+    ld
+        PLINK, VCF or BCF genotypes, or a matrix of signed r. Without it, only methods that need no LD can run.
+    in_sample
+        Whether the LD comes from the study's own people.
+    panel_size
+        How many people an LD matrix comes from.
+    region
+        Keep this stretch only: a `Region`, or text such as "22:39,700,000-39,800,000". It is in the file's own build.
+    gene
+        The gene to read, from a QTL file that holds several.
+    cohort
+        The cohort to read, from a file with columns such as `NAME_beta` and `NAME_se`.
+    columns
+        The file's title for each column that is not recognised, by meaning: `{"beta": "effect"}`.
+    samples
+        A file that lists the people of the genotypes to use, and perhaps their populations.
+    population
+        Use only the people with this label, in `samples` or in a `.psam` file.
+    chain
+        A chain file between the builds of the statistics and the panel. The statistics are lifted with it, unless it
+        leads from the panel's build to theirs, in which case the panel is.
+    genes
+        Gene models as GTF or GFF3, instead of the bundled RefSeq genes.
+    phenotype
+        The trait's value in each person of the genotypes, for JLIM to permute. The panel is then those people, and
+        counts as in-sample.
+    phenotype_column
+        The column of `phenotype` to read, if it has several. The default is the trait's gene.
+    n
+        The sample size. Where the file has a size for each variant, those are scaled so that their median is `n`.
+    cases
+        How many of the sample are cases. It makes the trait binary.
+    type
+        "binary" or "quantitative".
+    sd
+        The standard deviation of a quantitative trait. Otherwise it is estimated, or taken as 1.
+    build
+        "GRCh37" or "GRCh38", which genes and gene priors need.
+
+    Returns
+    -------
+    Locus
+        The variants, with any LD in their order and signed for their effect alleles. Its `findings` say what was
+        assumed, estimated or left out.
+
+    Raises
+    ------
+    Refusal
+        If a file cannot be read, the variants lie on several chromosomes or are too many, or the panel does not match.
+
+    Examples
+    --------
+    >>> folder = "data_samples/loci/SYNGR1"
+    >>> locus = load_locus(f"{folder}/eqtl_SYNGR1.tsv.gz", ld=f"{folder}/genotypes", in_sample=True, build="GRCh37")
+    >>> locus.region.chromosome, locus.ld is not None
+    ('22', True)
+    """
     region = Region.parse(region) if isinstance(region, str) else region
     statistics = read_sumstats(path, region=region, gene=gene, cohort=cohort, columns=columns, most=MAX_VARIANTS)
     with reading(Path(path)):

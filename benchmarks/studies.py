@@ -14,7 +14,7 @@ from locuslens.core import finemap, prior_weights
 from locuslens.core.study import summary
 from locuslens.core.study.loading import load_traits
 from locuslens.core.study.preparing import prepare
-from locuslens.core.study.priors.learn import LABELS
+from locuslens.core.study.priors.learn import PRIOR_LABELS
 from locuslens.core.study.scan import run
 from locuslens.core.study.simulated import StudyDesign, write_study
 
@@ -23,7 +23,7 @@ def refitted(study, number):
     """A locus's credible sets under each prior that was learned, and under none."""
     locus = load_traits(study.plan.model_copy(update={"qtls": ()}), study.locus(number).site).first
     offered, sets = study.dataset(number).annotations, {}
-    for key in ("flat", *LABELS):
+    for key in ("flat", *PRIOR_LABELS):
         weights = prior_weights(locus, {offered[key]: np.e}) if key in offered else None
         fit = finemap(locus, weights=weights)
         sets[key] = [{fit.locus.ids[v] for v in found.variants} for found in fit.credible_sets]
@@ -47,7 +47,7 @@ def report(design):
         sets = [found for fit in fits for found in fit[key]]
         offered = "" if key == "flat" else "yes" if priors[key].log_weights else "no"
         held, size = np.mean([bool(found & simulated.causal) for found in sets]), np.mean([*map(len, sets)])
-        print(f"| {LABELS.get(key, 'Flat')} | {offered} | {held:.3f} | {size:.2f} |")
+        print(f"| {PRIOR_LABELS.get(key, 'Flat')} | {offered} | {held:.3f} | {size:.2f} |")
     for effect in priors["paintor"].effects:
         print(
             f"\n{effect.annotation}: {effect.fold:.2f} ({effect.interval[0]:.2f} to {effect.interval[1]:.2f})", end=""

@@ -5,12 +5,9 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from locuslens.core import Cache, Refusal
-from locuslens.core.io.dataset import Dataset
-from locuslens.core.runtime.jobs import JobRegistry
-from locuslens.core.workspace.drafts import Draft
-from locuslens.core.workspace.folder import Workspace
-from locuslens.core.workspace.library import find_dataset
-from locuslens.core.workspace.meetings import Meetings
+from locuslens.core.io import Dataset
+from locuslens.core.runtime import JobRegistry
+from locuslens.core.workspace import Draft, Meetings, Workspace, find_dataset
 from locuslens.dashboard.access import Access
 
 

@@ -8,13 +8,11 @@ from urllib.parse import parse_qsl
 import pandas as pd
 
 from locuslens.core import Refusal
-from locuslens.core.coloc.colocalize import coloc_records
-from locuslens.core.data.findings import look_up
-from locuslens.core.io.export import tsv, xlsx
-from locuslens.core.study.summary import locus_table, pair_table
-from locuslens.core.workspace.bundle import pack
-from locuslens.core.workspace.meetings import DECISIONS, Meeting
-from locuslens.core.workspace.registry import studies
+from locuslens.core.coloc import coloc_records
+from locuslens.core.data import look_up
+from locuslens.core.io import tsv, xlsx
+from locuslens.core.study import locus_table, pair_table
+from locuslens.core.workspace import DECISIONS, Meeting, pack, studies
 from locuslens.dashboard.components.variant_table import variant_rows
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.report.document import locus_report, meeting_report

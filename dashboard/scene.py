@@ -23,18 +23,16 @@ from locuslens.core import (
     decide,
     finemap,
 )
-from locuslens.core.coloc.pair import overlap
-from locuslens.core.data.arrays import Floats
-from locuslens.core.data.findings import some
-from locuslens.core.data.region import Build, Region
+from locuslens.core.coloc import overlap
+from locuslens.core.data import Build, Floats, Region, some
 from locuslens.core.finemapping.conditioning import narrowed
 from locuslens.core.finemapping.fit import Infer
 from locuslens.core.finemapping.methods import METHODS, usual_method
 from locuslens.core.finemapping.sets import CredibleSet, closeness
-from locuslens.core.io.dataset import Dataset
-from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, prior_weights
-from locuslens.core.workspace.loci import GIVEN_FILES
-from locuslens.core.workspace.sources.published import catalogue
+from locuslens.core.io import Dataset
+from locuslens.core.priors import GENE_ANNOTATIONS, Annotation, prior_weights
+from locuslens.core.workspace import GIVEN_FILES
+from locuslens.core.workspace.sources import published
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.view import NO_TRAIT, View
 
@@ -79,7 +77,7 @@ class Scene:
                     ignored.append(what)
                 scene = replace(scene, view=scene.view.model_copy(update=dict.fromkeys(cleared, ())))
         message = f"This link's {some(ignored)} could not be restored, so the default is shown." if ignored else ""
-        if asked_for in catalogue() and asked_for != locus:
+        if asked_for in published.catalogue() and asked_for != locus:
             message = f"This link is to {asked_for}, which has not been downloaded here. The Loci page gets it."
         return replace(scene, link_findings=(Finding("stale_link", "warning", message),)) if ignored else scene
 

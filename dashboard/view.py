@@ -5,10 +5,9 @@ from urllib.parse import parse_qsl, urlencode
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
-from locuslens.core.data.findings import look_up
-from locuslens.core.data.region import Build
+from locuslens.core.data import Build, look_up
 from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.priors.effect_size import Shape
+from locuslens.core.priors import Shape
 
 Commas = BeforeValidator(lambda text: [part for part in text.split(",") if part] if isinstance(text, str) else text)
 Fold = Annotated[float, Field(ge=0.01, le=1000)]

@@ -1,1 +1,32 @@
 """What was read: a locus, its LD, its region and genes, and the findings about them."""
+
+from locuslens.core.data.arrays import Floats, Indices, Mask
+from locuslens.core.data.findings import count, look_up, megabytes, some
+from locuslens.core.data.genes import Gene, nearest_gene
+from locuslens.core.data.locus import MAX_VARIANTS, Locus, TraitType
+from locuslens.core.data.places import find_region
+from locuslens.core.data.region import BUILDS, Build, Region, build_named_in
+from locuslens.core.data.statistics import GENOME_WIDE, log10p_from_z, p_text
+
+__all__ = [
+    "BUILDS",
+    "GENOME_WIDE",
+    "MAX_VARIANTS",
+    "Build",
+    "Floats",
+    "Gene",
+    "Indices",
+    "Locus",
+    "Mask",
+    "Region",
+    "TraitType",
+    "build_named_in",
+    "count",
+    "find_region",
+    "log10p_from_z",
+    "look_up",
+    "megabytes",
+    "nearest_gene",
+    "p_text",
+    "some",
+]

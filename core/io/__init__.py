@@ -1,1 +1,50 @@
 """Files in and out."""
+
+from locuslens.core.io.containers import Table, open_table
+from locuslens.core.io.dataset import Dataset, TraitEntry, with_companions
+from locuslens.core.io.export import as_gwas_ssf, records, tsv, xlsx
+from locuslens.core.io.files import checksum, reading, replacing
+from locuslens.core.io.formats import COLUMNS, counts_in_header, recognise
+from locuslens.core.io.indexed import Hit, Index, build_index
+from locuslens.core.io.panel import holds_genotypes, main_file, populations_in
+from locuslens.core.io.people import People
+from locuslens.core.io.roles import ROLES, is_companion, likely_role
+from locuslens.core.io.source import NO_POSITIONS, Source
+from locuslens.core.io.sumstats import read_cohort_names, read_sumstats
+from locuslens.core.io.tracks import read_genetic_map, read_pips, read_tracks, read_weights
+
+__all__ = [
+    "COLUMNS",
+    "NO_POSITIONS",
+    "ROLES",
+    "Dataset",
+    "Hit",
+    "Index",
+    "People",
+    "Source",
+    "Table",
+    "TraitEntry",
+    "as_gwas_ssf",
+    "build_index",
+    "checksum",
+    "counts_in_header",
+    "holds_genotypes",
+    "is_companion",
+    "likely_role",
+    "main_file",
+    "open_table",
+    "populations_in",
+    "read_cohort_names",
+    "read_genetic_map",
+    "read_pips",
+    "read_sumstats",
+    "read_tracks",
+    "read_weights",
+    "reading",
+    "recognise",
+    "records",
+    "replacing",
+    "tsv",
+    "with_companions",
+    "xlsx",
+]

@@ -1,1 +1,6 @@
 """What is believed before the data: which variants are likely causes, and how large their effects are."""
+
+from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, Track, prior_weights
+from locuslens.core.priors.effect_size import SHAPES, Shape
+
+__all__ = ["GENE_ANNOTATIONS", "SHAPES", "Annotation", "Shape", "Track", "prior_weights"]

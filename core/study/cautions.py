@@ -12,7 +12,7 @@ from locuslens.core.study.loading import pair_name
 from locuslens.core.study.records import LocusResult
 
 
-def cautions(study: Study, loci: Sequence[LocusResult]) -> list[Finding]:
+def cautions_of(study: Study, loci: Sequence[LocusResult]) -> list[Finding]:
     return [
         Finding("study", "warning", text) for part in (_of_files, _of_loci, _of_pairs) for text in part(study, loci)
     ]

@@ -18,7 +18,7 @@ from locuslens.core.io.panel import main_file
 from locuslens.core.priors.annotations import Annotation, Track
 from locuslens.core.priors.learned import Learned
 from locuslens.core.study.loading import Key, Traits, annotations_of, load_traits, pair_name
-from locuslens.core.study.priors.learn import LABELS
+from locuslens.core.study.priors.learn import PRIOR_LABELS
 from locuslens.core.study.records import Learning, LocusResult, Outline, Record, ScanPlan
 
 PLAN, OUTLINE, LEARNING = "study.json", "outline.json", "priors.json"
@@ -113,6 +113,6 @@ def _dataset(study: Study, number: int, _is_finished: bool) -> Dataset:
     for name, prior in study.learning().priors.items():
         if chromosome in prior.log_weights:
             tables = np.array(prior.classes), np.array(prior.log_weights[chromosome])
-            annotations[name] = Learned(f"{LABELS[name]} (learned)", tuple(sources.values()), *tables)
+            annotations[name] = Learned(f"{PRIOR_LABELS[name]} (learned)", tuple(sources.values()), *tables)
     files = [plan.gwas, main_file(plan.panel(chromosome)), *plan.qtls, *plan.tracks]
     return Dataset(f"{plan.title}, locus {number}", traits, annotations, files=lambda: with_companions(files))

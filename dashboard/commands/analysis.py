@@ -20,12 +20,11 @@ from locuslens.core import (
     finemap,
     heterogeneity,
 )
-from locuslens.core.coloc.colocalize import coloc_records
+from locuslens.core.coloc import coloc_records
 from locuslens.core.finemapping.methods import usual_method
 from locuslens.core.finemapping.table import fit_table
 from locuslens.core.finemapping.trust import Trust
-from locuslens.core.io.export import records, tsv
-from locuslens.core.io.tracks import read_pips
+from locuslens.core.io import read_pips, records, tsv
 from locuslens.dashboard.commands.inputs import given_locus, given_weights
 from locuslens.dashboard.commands.terminal import print_json, tell
 

@@ -9,12 +9,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from locuslens.core import ColocPriors, JlimOptions, Refusal
-from locuslens.core.coloc.colocalize import COLOC_METHODS
-from locuslens.core.data.findings import look_up
-from locuslens.core.data.region import BUILDS, Region, build_named_in
+from locuslens.core.coloc import COLOC_METHODS
+from locuslens.core.data import BUILDS, Region, build_named_in, look_up
 from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.priors.annotations import GENE_ANNOTATIONS
-from locuslens.core.priors.effect_size import SHAPES
+from locuslens.core.priors import GENE_ANNOTATIONS, SHAPES
 
 
 class _Parser(argparse.ArgumentParser):

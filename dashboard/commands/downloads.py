@@ -4,10 +4,9 @@ import argparse
 import sys
 
 from locuslens.core import Refusal
-from locuslens.core.data.findings import count, megabytes
-from locuslens.core.workspace.folder import Workspace
-from locuslens.core.workspace.sources import published, services
-from locuslens.core.workspace.sources.download_request import DownloadRequest
+from locuslens.core.data import count, megabytes
+from locuslens.core.workspace import Workspace
+from locuslens.core.workspace.sources import DownloadRequest, published, services
 from locuslens.dashboard.commands.terminal import showing_progress
 
 

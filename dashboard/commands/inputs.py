@@ -10,11 +10,19 @@ from locuslens.core import (
     combine,
     load_locus,
 )
-from locuslens.core.data.arrays import Floats
-from locuslens.core.io.dataset import Dataset, TraitEntry, with_companions
-from locuslens.core.io.sumstats import read_cohort_names, read_sumstats
-from locuslens.core.io.tracks import read_genetic_map, read_pips, read_tracks, read_weights
-from locuslens.core.priors.annotations import GENE_ANNOTATIONS, Annotation, Track, prior_weights
+from locuslens.core.data import Floats
+from locuslens.core.io import (
+    Dataset,
+    TraitEntry,
+    read_cohort_names,
+    read_genetic_map,
+    read_pips,
+    read_sumstats,
+    read_tracks,
+    read_weights,
+    with_companions,
+)
+from locuslens.core.priors import GENE_ANNOTATIONS, Annotation, Track, prior_weights
 from locuslens.dashboard.commands.arguments import number
 
 

@@ -11,12 +11,9 @@ import pandas as pd
 from locuslens.core import (
     Refusal,
 )
-from locuslens.core.data.findings import count
-from locuslens.core.io.export import as_gwas_ssf, tsv
-from locuslens.core.io.indexed import build_index
-from locuslens.core.io.source import Source
-from locuslens.core.io.sumstats import read_sumstats
-from locuslens.core.workspace.folder import Workspace, scratch_folder
+from locuslens.core.data import count
+from locuslens.core.io import Source, as_gwas_ssf, build_index, read_sumstats, tsv
+from locuslens.core.workspace import Workspace, scratch_folder
 from locuslens.dashboard.commands.terminal import tell
 
 

@@ -5,10 +5,9 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from locuslens.core import Cache, Refusal
-from locuslens.core.data.findings import some
-from locuslens.core.io.files import reading, replacing
-from locuslens.core.workspace.folder import Workspace
-from locuslens.core.workspace.loci import samples
+from locuslens.core.data import some
+from locuslens.core.io import reading, replacing
+from locuslens.core.workspace import Workspace, samples
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.exports import EXPORTS
 

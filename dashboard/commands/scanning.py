@@ -5,15 +5,10 @@ import json
 import sys
 
 from locuslens.core import Refusal
-from locuslens.core.data.findings import count
-from locuslens.core.io.export import records, tsv
-from locuslens.core.study import summary
-from locuslens.core.study.cautions import cautions
-from locuslens.core.study.preparing import prepare
-from locuslens.core.study.records import ScanPlan
-from locuslens.core.study.scan import run
-from locuslens.core.workspace.folder import Workspace
-from locuslens.core.workspace.registry import studies_folder
+from locuslens.core.data import count
+from locuslens.core.io import records, tsv
+from locuslens.core.study import ScanPlan, cautions_of, prepare, run, summary
+from locuslens.core.workspace import Workspace, studies_folder
 from locuslens.dashboard.commands.terminal import showing_progress, tell
 
 
@@ -41,7 +36,7 @@ def run_scan(arguments: argparse.Namespace) -> None:
         sys.stdout.write(tsv(summary.locus_table(loci)))
     for locus in failed:
         print(f"{locus.findings[0].severity}: {locus.site.region.exact}: {locus.findings[0]}", file=sys.stderr)
-    tell(cautions(study, [locus for locus in loci if locus.lead]))
+    tell(cautions_of(study, [locus for locus in loci if locus.lead]))
     if loci and all(locus.has_failed for locus in loci):
         raise Refusal("No locus could be analysed.")
     done = len(loci) - len(failed)

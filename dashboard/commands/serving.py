@@ -6,8 +6,7 @@ from locuslens.core import (
     Cache,
     Refusal,
 )
-from locuslens.core.workspace.folder import Workspace
-from locuslens.core.workspace.loci import GIVEN_FILES, samples
+from locuslens.core.workspace import GIVEN_FILES, Workspace, samples
 from locuslens.dashboard.access import Access
 from locuslens.dashboard.commands.inputs import given_dataset
 from locuslens.dashboard.commands.terminal import tell

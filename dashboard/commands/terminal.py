@@ -9,7 +9,7 @@ from dataclasses import asdict
 from locuslens.core import (
     Finding,
 )
-from locuslens.core.runtime.jobs import watcher
+from locuslens.core.runtime import watcher
 
 
 def print_json(result: dict[str, object], findings: Iterable[Finding]) -> None:

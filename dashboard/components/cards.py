@@ -9,8 +9,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from locuslens.core import Finding, Refusal
-from locuslens.core.runtime.cache import cache_folder
-from locuslens.core.runtime.jobs import Job
+from locuslens.core.runtime import Job, cache_folder
 from locuslens.dashboard.components.controls import attributes, button, explain
 from locuslens.dashboard.figures.style import Figure
 from locuslens.dashboard.scene import Scene

@@ -6,9 +6,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Colocalization, Fit
-from locuslens.core.coloc.hypotheses import SignalPair
-from locuslens.core.coloc.jlim import Jlim
-from locuslens.core.data.findings import count
+from locuslens.core.coloc import Jlim, SignalPair
+from locuslens.core.data import count
 from locuslens.core.finemapping.sets import CredibleSet
 from locuslens.dashboard.components.cards import bar, card, figure_card, probability, worded
 from locuslens.dashboard.components.coloc_matrix import method_cells, p_shown

@@ -8,11 +8,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Colocalization, Refusal
-from locuslens.core.coloc.colocalize import COLOC_METHODS
-from locuslens.core.coloc.jlim import Jlim, false_discovery_rates
-from locuslens.core.coloc.pair import Call
-from locuslens.core.data.statistics import p_text
-from locuslens.core.runtime.jobs import Deadline, Pending
+from locuslens.core.coloc import COLOC_METHODS, Call, Jlim, false_discovery_rates
+from locuslens.core.data import p_text
+from locuslens.core.runtime import Deadline, Pending
 from locuslens.dashboard.components.cards import card, probability, worded
 from locuslens.dashboard.components.controls import attributes, button
 from locuslens.dashboard.scene import Scene

@@ -8,7 +8,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.workspace.meetings import DECISIONS, LONGEST_NOTE, LONGEST_TITLE, Meeting, SavedView
+from locuslens.core.workspace import DECISIONS, LONGEST_NOTE, LONGEST_TITLE, Meeting, SavedView
 from locuslens.dashboard.components.cards import card
 from locuslens.dashboard.components.controls import action, attributes, button, posting
 from locuslens.dashboard.engine import Engine

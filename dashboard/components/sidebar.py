@@ -4,10 +4,9 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from locuslens.core.data.region import BUILDS
+from locuslens.core.data import BUILDS
 from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.priors.annotations import Annotation
-from locuslens.core.priors.effect_size import SHAPES
+from locuslens.core.priors import SHAPES, Annotation
 from locuslens.dashboard.components.controls import control_id, explain, labelled, number, select, slider
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.view import NO_TRAIT, View

@@ -5,7 +5,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Fit, assess
-from locuslens.core.data.findings import count
+from locuslens.core.data import count
 from locuslens.core.finemapping.sets import CredibleSet
 from locuslens.core.workspace import atlas
 from locuslens.dashboard.components.cards import bar, card, facts, probability

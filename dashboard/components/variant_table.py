@@ -8,8 +8,7 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from locuslens.core.data.findings import count
-from locuslens.core.data.statistics import p_text
+from locuslens.core.data import count, p_text
 from locuslens.core.finemapping.table import fit_table
 from locuslens.dashboard.components.cards import card, probability
 from locuslens.dashboard.components.controls import attributes, button, pager

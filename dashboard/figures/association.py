@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from locuslens.core import Locus
-from locuslens.core.coloc.pair import overlap
-from locuslens.core.data.arrays import Floats, Indices
-from locuslens.core.data.statistics import GENOME_WIDE
+from locuslens.core.coloc import overlap
+from locuslens.core.data import GENOME_WIDE, Floats, Indices
 from locuslens.dashboard.figures.stack import Frame, Subplot
 from locuslens.dashboard.figures.style import Figure, Theme, Trace, axis, base_layout, note, plain
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from locuslens.core.workspace.atlas import TRAITS
+from locuslens.core.workspace import TRAITS
 from locuslens.dashboard.figures.style import Figure, Theme, Trace, axis, base_layout
 
 _CODING, _OTHER = "#e69f00", "#56b4e9"

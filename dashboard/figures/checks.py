@@ -3,7 +3,7 @@
 import numpy as np
 
 from locuslens.core import Locus
-from locuslens.core.data.arrays import Floats, Indices, Mask
+from locuslens.core.data import Floats, Indices, Mask
 from locuslens.dashboard.figures.association import points, thin
 from locuslens.dashboard.figures.style import Figure, Theme, axis, base_layout
 

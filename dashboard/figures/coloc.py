@@ -5,12 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from locuslens.core import Locus
-from locuslens.core.coloc.hypotheses import CONVINCING, SignalPair
-from locuslens.core.coloc.jlim import Jlim
-from locuslens.core.coloc.pair import Call
-from locuslens.core.coloc.verdict import P12_RANGE
-from locuslens.core.data.arrays import Indices
-from locuslens.core.data.statistics import p_text
+from locuslens.core.coloc import CONVINCING, P12_RANGE, Call, Jlim, SignalPair
+from locuslens.core.data import Indices, p_text
 from locuslens.dashboard.figures.stack import Subplot
 from locuslens.dashboard.figures.style import Figure, Theme, axis, base_layout, note
 

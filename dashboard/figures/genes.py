@@ -3,10 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from locuslens.core.data.arrays import Floats, Indices
-from locuslens.core.data.findings import count
-from locuslens.core.data.genes import Gene
-from locuslens.core.data.locus import Locus
+from locuslens.core.data import Floats, Gene, Indices, Locus, count
 from locuslens.dashboard.figures.stack import Frame, Subplot
 from locuslens.dashboard.figures.style import Trace, axis, note, plain
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from locuslens.core import Fit, Locus
-from locuslens.core.data.arrays import Floats, Indices
+from locuslens.core.data import Floats, Indices
 from locuslens.core.finemapping.sets import CredibleSet
-from locuslens.core.priors.annotations import Annotation
-from locuslens.core.workspace.atlas import Landmark
+from locuslens.core.priors import Annotation
+from locuslens.core.workspace import Landmark
 from locuslens.dashboard.figures.association import points, thin
 from locuslens.dashboard.figures.genes import blocks, segments
 from locuslens.dashboard.figures.stack import Frame, Subplot

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from locuslens.core.data.arrays import Indices
-from locuslens.core.data.locus import Locus
-from locuslens.core.data.region import Region
+from locuslens.core.data import Indices, Locus, Region
 from locuslens.dashboard.figures.style import Figure, Screen, Trace, axis, base_layout, note
 
 MARGIN = {"l": 62, "r": 22, "t": 34, "b": 44}

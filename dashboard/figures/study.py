@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from locuslens.core.data.arrays import Floats
-from locuslens.core.data.statistics import GENOME_WIDE
-from locuslens.core.study.outline import in_order
-from locuslens.core.study.records import Effect, LocusResult, Outline
+from locuslens.core.data import GENOME_WIDE, Floats
+from locuslens.core.study import Effect, LocusResult, Outline, in_order
 from locuslens.dashboard.figures.coloc import DISTINCT, SHARED
 from locuslens.dashboard.figures.style import Figure, Screen, Trace, note, plain, signal_colour
 from locuslens.dashboard.figures.teaching import chart

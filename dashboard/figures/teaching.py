@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from locuslens.core import Fit, Locus
-from locuslens.core.data.arrays import Floats, Indices
-from locuslens.core.simulate.repeats import Calibration
+from locuslens.core.data import Floats, Indices
+from locuslens.core.simulate import Calibration
 from locuslens.dashboard.figures.association import regional
 from locuslens.dashboard.figures.posterior import pips
 from locuslens.dashboard.figures.stack import Frame, Subplot, around, stack, true_marks

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from locuslens.core import Locus
-from locuslens.core.data.statistics import GENOME_WIDE
+from locuslens.core.data import GENOME_WIDE
 from locuslens.dashboard.figures.association import ld_bins, thin
 from locuslens.dashboard.figures.style import LIGHT
 

@@ -3,12 +3,9 @@
 import numpy as np
 
 from locuslens.core import EffectPrior, finemap
-from locuslens.core.data.findings import count
-from locuslens.core.data.statistics import p_text
+from locuslens.core.data import count, p_text
 from locuslens.core.model.bayes_factor import single_variant
-from locuslens.core.simulate.genomes import population
-from locuslens.core.simulate.repeats import lead_is_causal
-from locuslens.core.simulate.scenario import Scenario
+from locuslens.core.simulate import Scenario, lead_is_causal, population
 from locuslens.dashboard.figures import teaching
 from locuslens.dashboard.figures.association import points
 from locuslens.dashboard.figures.stack import Subplot

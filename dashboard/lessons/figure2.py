@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from locuslens.core import finemap
-from locuslens.core.data.statistics import GENOME_WIDE, log10p_from_z, p_text
-from locuslens.core.simulate.figure2 import Toy
-from locuslens.core.simulate.scenario import Scenario
+from locuslens.core.data import GENOME_WIDE, log10p_from_z, p_text
+from locuslens.core.simulate import Scenario, Toy
 from locuslens.dashboard.figures import teaching
 from locuslens.dashboard.figures.association import LOG10P
 from locuslens.dashboard.figures.style import Figure, Screen, signal_colour

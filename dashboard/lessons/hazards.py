@@ -5,10 +5,8 @@ from functools import cache, lru_cache
 import numpy as np
 
 from locuslens.core import Fit, JlimOptions, Locus, colocalize, finemap
-from locuslens.core.data.findings import count, some
-from locuslens.core.data.statistics import p_text
-from locuslens.core.simulate.genomes import population
-from locuslens.core.simulate.scenario import Scenario
+from locuslens.core.data import count, p_text, some
+from locuslens.core.simulate import Scenario, population
 from locuslens.dashboard.figures import teaching
 from locuslens.dashboard.figures.coloc import DISTINCT, SHARED
 from locuslens.dashboard.figures.stack import stack, true_marks

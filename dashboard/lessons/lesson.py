@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 from propcache import cached_property
 
-from locuslens.core.simulate.scenario import Scenario
+from locuslens.core.simulate import Scenario
 from locuslens.dashboard.figures.style import Figure, Screen
 from locuslens.dashboard.lessons.glossary import with_links
 

@@ -5,9 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from locuslens.core import finemap, prior_weights
-from locuslens.core.data.findings import count
-from locuslens.core.simulate.genomes import population
-from locuslens.core.simulate.scenario import Scenario
+from locuslens.core.data import count
+from locuslens.core.simulate import Scenario, population
 from locuslens.dashboard.figures import teaching
 from locuslens.dashboard.figures.posterior import tracks
 from locuslens.dashboard.figures.style import signal_colour

@@ -4,10 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from locuslens.core.data.statistics import GENOME_WIDE
-from locuslens.core.simulate import replay
-from locuslens.core.simulate.genomes import population
-from locuslens.core.simulate.scenario import Scenario
+from locuslens.core.data import GENOME_WIDE
+from locuslens.core.simulate import Scenario, population, replay
 from locuslens.dashboard.figures import teaching
 from locuslens.dashboard.figures.association import LOG10P, points
 from locuslens.dashboard.figures.stack import Subplot

@@ -9,8 +9,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.workspace import atlas
-from locuslens.core.workspace.atlas import TRAITS
+from locuslens.core.workspace import TRAITS, atlas
 from locuslens.dashboard.components.cards import card, figure_card
 from locuslens.dashboard.components.controls import button, link, select
 from locuslens.dashboard.engine import Engine

@@ -9,9 +9,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.data.findings import megabytes
-from locuslens.core.workspace.sources import services
-from locuslens.core.workspace.sources.download_request import DownloadRequest, Quote
+from locuslens.core.data import megabytes
+from locuslens.core.workspace.sources import DownloadRequest, Quote, services
 from locuslens.dashboard.components.cards import card, facts, problem, working
 from locuslens.dashboard.components.controls import action, control_id, labelled, select, text_box
 from locuslens.dashboard.engine import Engine

@@ -9,7 +9,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from locuslens.core import Finding, Refusal
-from locuslens.core.data.findings import count, some
+from locuslens.core.data import count, some
 from locuslens.core.finemapping.methods import METHODS
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import attributes, button, control_id

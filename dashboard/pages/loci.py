@@ -9,10 +9,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.data.findings import megabytes, some
-from locuslens.core.io.dataset import Dataset
-from locuslens.core.workspace import atlas
-from locuslens.core.workspace.search import holds, mentions, variant_called
+from locuslens.core.data import megabytes, some
+from locuslens.core.io import Dataset
+from locuslens.core.workspace import atlas, holds, mentions, variant_called
 from locuslens.core.workspace.sources import published
 from locuslens.dashboard.components.cards import card, findings_card, problem, working
 from locuslens.dashboard.components.controls import action, attributes, link, posting, select, text_box

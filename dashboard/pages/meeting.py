@@ -12,10 +12,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.data.findings import count
-from locuslens.core.workspace.bundle import unpack
-from locuslens.core.workspace.folder import scratch_folder
-from locuslens.core.workspace.meetings import Conflict, Meeting, SavedView
+from locuslens.core.data import count
+from locuslens.core.workspace import Conflict, Meeting, SavedView, scratch_folder, unpack
 from locuslens.dashboard.components.cards import card, findings_card
 from locuslens.dashboard.components.controls import action, attributes, link, posting
 from locuslens.dashboard.components.meeting import decision_buttons, editable, slide_address, stars

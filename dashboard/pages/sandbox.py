@@ -12,12 +12,10 @@ from dash.development.base_component import Component
 from pydantic import ValidationError
 
 from locuslens.core import Fit, Refusal, colocalize, finemap
-from locuslens.core.data.findings import count, some
+from locuslens.core.data import count, some
 from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.runtime.jobs import Pending
-from locuslens.core.simulate.genomes import REAL, SYNTHETIC
-from locuslens.core.simulate.repeats import Calibration, repeat
-from locuslens.core.simulate.scenario import MOST_CAUSAL, Scenario
+from locuslens.core.runtime import Pending
+from locuslens.core.simulate import MOST_CAUSAL, REAL, SYNTHETIC, Calibration, Scenario, repeat
 from locuslens.dashboard.components.cards import card, graph, problem
 from locuslens.dashboard.components.controls import attributes, button, labelled, link, number, segments, select
 from locuslens.dashboard.engine import Engine

@@ -12,7 +12,7 @@ from dash.development.base_component import Component
 from plotly.offline import get_plotlyjs
 
 from locuslens.core import Refusal
-from locuslens.core.workspace.meetings import DECISIONS, Meeting, SavedView
+from locuslens.core.workspace import DECISIONS, Meeting, SavedView
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.coloc import verdict_card
 from locuslens.dashboard.components.variant_table import set_members

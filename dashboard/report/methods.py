@@ -9,10 +9,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Locus, Refusal
-from locuslens.core.coloc.colocalize import COLOC_METHODS
-from locuslens.core.data.findings import count
+from locuslens.core.coloc import COLOC_METHODS
+from locuslens.core.data import count
 from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.io.files import checksum
+from locuslens.core.io import checksum
 from locuslens.dashboard.scene import Scene
 
 

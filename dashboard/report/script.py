@@ -1,6 +1,6 @@
 """A Python script that gives a view's numbers. Every name in it is written with `repr`, so text stays text."""
 
-from locuslens.core.workspace.registry import PREFIX
+from locuslens.core.workspace import registry
 from locuslens.dashboard.scene import Scene
 
 
@@ -8,7 +8,9 @@ def python_script(scene: Scene) -> str:
     scene.check_lasting()
     headline = scene.fit.headline
     view, engine = scene.view, scene.engine
-    own = (view.locus in engine.workspace.datasets() or view.locus.startswith(PREFIX)) and not engine.access.is_shared
+    own = (
+        view.locus in engine.workspace.datasets() or view.locus.startswith(registry.PREFIX)
+    ) and not engine.access.is_shared
     workspace = f", workspace={str(engine.workspace.folder)!r}" if own else ""
     lines = [
         "from dataclasses import replace\n" if view.build else "",

@@ -2,7 +2,7 @@
 
 from dash import html
 
-from locuslens.core.runtime.jobs import Pending
+from locuslens.core.runtime import Pending
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.coloc import (
     grid_card,

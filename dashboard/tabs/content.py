@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dash.development.base_component import Component
 
-from locuslens.core.data.region import Region
+from locuslens.core.data import Region
 from locuslens.dashboard.figures.association import regional
 from locuslens.dashboard.figures.genes import gene_track, recombination
 from locuslens.dashboard.figures.stack import Frame, Subplot, around, stack, true_marks

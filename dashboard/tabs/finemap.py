@@ -5,7 +5,7 @@ from functools import partial
 
 from dash.development.base_component import Component
 
-from locuslens.core.priors.annotations import Track
+from locuslens.core.priors import Track
 from locuslens.core.workspace import atlas
 from locuslens.dashboard.components import cards, signals
 from locuslens.dashboard.components.variant_table import variant_table

@@ -9,7 +9,7 @@ from locuslens.core.finemapping.infer import Model
 from locuslens.core.finemapping.methods import METHODS
 from locuslens.core.finemapping.model import Posterior
 from locuslens.core.model.checks import checked
-from locuslens.core.runtime.jobs import Pending
+from locuslens.core.runtime import Pending
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.components.signals import configurations_card

@@ -5,8 +5,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import heterogeneity
-from locuslens.core.data.findings import count
-from locuslens.core.data.statistics import p_text
+from locuslens.core.data import count, p_text
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.figures.forest import forest
 from locuslens.dashboard.figures.posterior import pips

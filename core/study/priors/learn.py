@@ -12,7 +12,7 @@ from locuslens.core.study.priors.polyfun import polyfun
 from locuslens.core.study.priors.pool import pooled
 from locuslens.core.study.records import LearnedPrior, Learning, LocusResult, TileResult
 
-LABELS = {"paintor": "PAINTOR", "polyfun": "PolyFun", "forest": "EMS forest"}
+PRIOR_LABELS = {"paintor": "PAINTOR", "polyfun": "PolyFun", "forest": "EMS forest"}
 _LEARNERS = {"paintor": paintor, "polyfun": polyfun, "forest": forest}
 _FEWEST_LOCI = 10
 # In log likelihood, over a flat prior. Less than this is what chance gives.
@@ -25,7 +25,7 @@ def learn(labels: Sequence[str], loci: Iterable[LocusResult], tiles: Iterable[Ti
         return Learning(priors={})
     pool, priors = pooled(labels, loci, tiles), {}
     for key, learner in _LEARNERS.items():
-        progress(f"Learning {LABELS[key]}")
+        progress(f"Learning {PRIOR_LABELS[key]}")
         try:
             if pool.loci < _FEWEST_LOCI:
                 raise Refusal(f"It takes {_FEWEST_LOCI} loci with a credible set, and there are {pool.loci}.")

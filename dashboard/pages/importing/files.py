@@ -4,11 +4,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.data.region import BUILDS
-from locuslens.core.io.formats import counts_in_header, recognise
-from locuslens.core.io.panel import holds_genotypes, populations_in
-from locuslens.core.io.people import People
-from locuslens.core.io.roles import ROLES, is_companion
+from locuslens.core.data import BUILDS
+from locuslens.core.io import ROLES, People, counts_in_header, holds_genotypes, is_companion, populations_in, recognise
 from locuslens.dashboard.components.cards import card, problem
 from locuslens.dashboard.components.controls import action, menu, select, text_box
 from locuslens.dashboard.pages.importing.form import NONE, File, Form

@@ -11,21 +11,23 @@ import pandas as pd
 from propcache import cached_property
 
 from locuslens.core import Refusal
-from locuslens.core.data.findings import some
-from locuslens.core.data.locus import MAX_VARIANTS, TraitType
-from locuslens.core.data.places import find_region
-from locuslens.core.data.region import BUILDS, Build, Region
-from locuslens.core.io.containers import Table, open_table
-from locuslens.core.io.files import reading
-from locuslens.core.io.formats import COLUMNS, recognise
-from locuslens.core.io.indexed import Index
-from locuslens.core.io.panel import holds_genotypes
-from locuslens.core.io.roles import ROLES, is_companion, likely_role
-from locuslens.core.io.source import NO_POSITIONS, Source
-from locuslens.core.runtime.jobs import Job
-from locuslens.core.workspace.drafts import Draft
-from locuslens.core.workspace.folder import Workspace
-from locuslens.core.workspace.saving import LocusPlan, PanelFile, TraitFile, write_locus
+from locuslens.core.data import BUILDS, MAX_VARIANTS, Build, Region, TraitType, find_region, some
+from locuslens.core.io import (
+    COLUMNS,
+    NO_POSITIONS,
+    ROLES,
+    Index,
+    Source,
+    Table,
+    holds_genotypes,
+    is_companion,
+    likely_role,
+    open_table,
+    reading,
+    recognise,
+)
+from locuslens.core.runtime import Job
+from locuslens.core.workspace import Draft, LocusPlan, PanelFile, TraitFile, Workspace, write_locus
 from locuslens.dashboard.pages.page import Visit
 
 NONE = "none"

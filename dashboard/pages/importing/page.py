@@ -10,8 +10,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.data.findings import count, megabytes
-from locuslens.core.io.panel import main_file
+from locuslens.core.data import count, megabytes
+from locuslens.core.io import main_file
 from locuslens.dashboard.components.cards import card
 from locuslens.dashboard.components.controls import action, attributes, posting, select, text_box
 from locuslens.dashboard.engine import Engine

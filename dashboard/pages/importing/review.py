@@ -7,10 +7,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.data.findings import count, some
-from locuslens.core.data.genes import nearest_gene
-from locuslens.core.data.statistics import p_text
-from locuslens.core.io.indexed import Hit
+from locuslens.core.data import count, nearest_gene, p_text, some
+from locuslens.core.io import Hit
 from locuslens.dashboard.components.cards import facts, problem, working
 from locuslens.dashboard.components.controls import action, button
 from locuslens.dashboard.pages.importing.form import File, Form

@@ -9,10 +9,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Refusal
-from locuslens.core.data.region import BUILDS
-from locuslens.core.study.preparing import prepare, study_of
-from locuslens.core.study.records import ScanPlan
-from locuslens.core.study.scan import run
+from locuslens.core.data import BUILDS
+from locuslens.core.study import ScanPlan, prepare, run, study_of
 from locuslens.core.workspace import registry
 from locuslens.dashboard.commands.arguments import number
 from locuslens.dashboard.components.cards import problem, working

@@ -8,16 +8,10 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from locuslens.core.coloc.pair import MOST_DRAWS
-from locuslens.core.data.findings import count
-from locuslens.core.data.statistics import p_text
-from locuslens.core.study import summary
-from locuslens.core.study.cautions import cautions
-from locuslens.core.study.folder import Study, trait_key
-from locuslens.core.study.loading import pair_name
-from locuslens.core.study.priors.learn import LABELS
-from locuslens.core.study.records import LocusResult
-from locuslens.core.workspace.registry import locus_key
+from locuslens.core.coloc import MOST_DRAWS
+from locuslens.core.data import count, p_text
+from locuslens.core.study import PRIOR_LABELS, LocusResult, Study, cautions_of, pair_name, summary, trait_key
+from locuslens.core.workspace import locus_key
 from locuslens.dashboard.components.cards import card, facts, findings_card, graph, probability, worded
 from locuslens.dashboard.components.coloc import CALLS
 from locuslens.dashboard.components.coloc_matrix import p_shown
@@ -53,7 +47,7 @@ def study_cards(name: str, study: Study, numbered: dict[int, LocusResult], visit
         summaries.append(_mixture_card(pairs, screen))
     return [
         plot,
-        findings_card(cautions(study, loci), "warning"),
+        findings_card(cautions_of(study, loci), "warning"),
         html.Div(summaries, className="thirds"),
         _loci_card(loci, keys, pairs, visit),
         html.Div(_prior_cards(study, screen), className="thirds") if study.is_finished else None,
@@ -166,7 +160,7 @@ def _prior_cards(study: Study, screen: Screen) -> list[Component]:
         return [card("Learned priors", html.P("They need annotations: give the genome build, or tracks."))]
     return [
         card(
-            f"Learned prior: {LABELS[key]}",
+            f"Learned prior: {PRIOR_LABELS[key]}",
             graph(key, figures.enrichments(prior.effects, number, replace(screen, height=60 + 30 * len(prior.effects))))
             if prior.effects
             else None,

@@ -15,8 +15,8 @@ from tests.helpers import own_locus
 
 WRITER = """
 import itertools, sys
-from locuslens.core.store.meetings import Meetings
-from locuslens.core.store.workspace import Workspace
+from locuslens.core.workspace.meetings import Meetings
+from locuslens.core.workspace.folder import Workspace
 meetings = Meetings(Workspace(sys.argv[1]))
 for n in itertools.count(1):
     with meetings.changing(sys.argv[2]) as meeting:

@@ -140,10 +140,10 @@ def test_a_killed_import_changes_nothing(workspace, plan):
     script = """
 import os, sys
 from pathlib import Path
-from locuslens.core.store.saving import *
-from locuslens.core.store.workspace import Workspace
+from locuslens.core.workspace.saving import *
+from locuslens.core.workspace.folder import Workspace
 with Workspace(sys.argv[1]).new_locus("x") as (_, folder):
-    write_locus(Plan("x", [TraitFile(Path(sys.argv[2]), "x")]), folder)
+    write_locus(LocusPlan("x", [TraitFile(Path(sys.argv[2]), "x")]), folder)
     os._exit(9)
 """
     assert subprocess.run([sys.executable, "-c", script, workspace.folder, plan.traits[0].path]).returncode == 9

@@ -8,12 +8,11 @@ from locuslens.core.data.ld import LD
 from locuslens.core.data.locus import Locus
 from locuslens.core.data.region import Region
 from locuslens.core.finemapping.cache import Cache
-from locuslens.core.finemapping.conditioning import condition, narrowed
 from locuslens.core.finemapping.fit import Fit, finemap
 from locuslens.core.finemapping.trust import assess
 from locuslens.core.io.load import load_locus
 from locuslens.core.io.tracks import read_bed, read_weights
-from locuslens.core.model.checks import decide
+from locuslens.core.model import Prepared, condition, decide, narrowed, prepare
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, prior_weights
 from locuslens.core.priors.effect_size import EffectPrior
 from locuslens.core.workspace.library import open_dataset
@@ -29,6 +28,7 @@ __all__ = [
     "Fit",
     "JlimOptions",
     "Locus",
+    "Prepared",
     "Refusal",
     "Region",
     "assess",
@@ -41,6 +41,7 @@ __all__ = [
     "load_locus",
     "narrowed",
     "open_dataset",
+    "prepare",
     "prior_weights",
     "read_bed",
     "read_weights",

@@ -17,15 +17,17 @@ from locuslens.core import (
     Fit,
     JlimOptions,
     Locus,
+    Prepared,
     Refusal,
     colocalize,
     condition,
     decide,
     finemap,
+    narrowed,
+    prepare,
 )
 from locuslens.core.coloc import overlap
 from locuslens.core.data import Build, Floats, Region, some
-from locuslens.core.finemapping.conditioning import narrowed
 from locuslens.core.finemapping.fit import Infer
 from locuslens.core.finemapping.methods import METHODS, usual_method
 from locuslens.core.finemapping.sets import CredibleSet, closeness
@@ -268,7 +270,7 @@ class Scene:
     ) -> Fit:
         """A fit under the view's settings, but for any that are given."""
         return finemap(
-            locus,
+            prepared(locus),
             method or self.method,
             max_causal=limit or self.view.max_causal,
             coverage=self.view.coverage / 100,
@@ -279,6 +281,11 @@ class Scene:
 
 
 # Loci hash by identity, so these hand back the same objects, with their fingerprints already worked out.
+@lru_cache(maxsize=128)
+def prepared(locus: Locus) -> Prepared:
+    return prepare(locus)
+
+
 @lru_cache(maxsize=64)
 def _with_build(locus: Locus, build: Build | None) -> Locus:
     return locus if locus.build or not build else replace(locus, build=build)
@@ -317,13 +324,13 @@ def _coloc(
 ) -> Colocalization:
     weights = (_weights(locus, folds), _weights(other, folds)) if folds else (None, None)
     return colocalize(
-        locus, other, priors=priors, jlim=jlim, max_causal=limit, weights=weights, effect=effect, infer=cache.infer
+        prepared(locus), prepared(other), priors=priors, jlim=jlim, max_causal=limit, weights=weights, effect=effect, infer=cache.infer
     )
 
 
 @lru_cache(maxsize=16)
 def _usual_sets(locus: Locus, cache: Cache) -> list[CredibleSet]:
     try:
-        return finemap(locus, usual_method(locus), infer=cache.infer).credible_sets
+        return finemap(prepared(locus), usual_method(locus), infer=cache.infer).credible_sets
     except Refusal:
         return []

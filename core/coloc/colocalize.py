@@ -17,7 +17,7 @@ from locuslens.core.data.findings import Finding, Refusal, look_up
 from locuslens.core.data.locus import Locus
 from locuslens.core.finemapping.fit import Fit, Infer, finemap
 from locuslens.core.finemapping.infer import infer
-from locuslens.core.model.checks import checked
+from locuslens.core.model.prepared import Prepared, prepare
 from locuslens.core.priors.effect_size import EffectPrior
 
 
@@ -103,8 +103,8 @@ class Colocalization:
 
 
 def colocalize(
-    first: Locus,
-    second: Locus,
+    first: Locus | Prepared,
+    second: Locus | Prepared,
     method: str | None = None,
     *,
     priors: ColocPriors | None = None,
@@ -115,17 +115,17 @@ def colocalize(
     infer: Infer = infer,
 ) -> Colocalization:
     """Do two traits share a causal variant? `method` picks the results to list; the verdict does not depend on it."""
-    unfit = [f"{locus.trait.label}: {locus.unfit}" for locus in (first, second) if locus.unfit]
-    unfit += [str(f) for locus in (first, second) for f in locus.findings if f.code == "signal_outside"]
+    both = prepare(first), prepare(second)
+    unfit = [f"{one.locus.trait.label}: {one.locus.unfit}" for one in both if one.locus.unfit]
+    unfit += [str(finding) for one in both for finding in one.locus.findings if finding.trust == "shaky"]
     # The sums can be done on a file that was cut at a p-value. It is the verdict that must not rest on them.
-    first, second = (checked(replace(locus, unfit=None) if locus.unfit else locus) for locus in (first, second))
-    loci = first, second
+    loci = [replace(one, locus=replace(one.locus, unfit=None)) if one.locus.unfit else one for one in both]
 
     @cache
     def fit(side: int, name: str) -> Fit:
         return finemap(loci[side], name, max_causal=max_causal, weights=weights[side], effect=effect, infer=infer)
 
-    pair = Pair(loci, priors or ColocPriors(), jlim or JlimOptions(), fit)
+    pair = Pair((loci[0], loci[1]), priors or ColocPriors(), jlim or JlimOptions(), fit)
     judge = Judge(pair, tuple(unfit))
     coloc = Colocalization(judge, judge.verdict(pair.priors.p12), method)
     if method is not None and (obstacle := coloc.obstacle(method)):

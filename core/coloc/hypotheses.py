@@ -11,11 +11,11 @@ from locuslens.core.coloc.pair import Call, ColocPriors, Pair
 from locuslens.core.data.arrays import Floats, Indices, largest, log_sum, normalise
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.locus import Locus
-from locuslens.core.finemapping.conditioning import left_over
+from locuslens.core.finemapping.abf import wakefield
 from locuslens.core.finemapping.fit import Fit
 from locuslens.core.finemapping.infer import log_shares
-from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.model.bayes_factor import single_variant
+from locuslens.core.finemapping.methods import DEFAULT_METHOD, METHODS
+from locuslens.core.model.conditioning import left_over
 
 HYPOTHESES = ("H0", "H1", "H2", "H3", "H4")
 LEAST_KEPT = 0.5
@@ -110,17 +110,18 @@ def coloc_abf(pair: Pair) -> list[SignalPair]:
 
 def coloc_susie(pair: Pair) -> list[SignalPair]:
     """Each of the first trait's credible sets against each of the second's."""
-    for locus in pair.loci:
-        if lacking := METHODS["susie"].lacks(locus):
+    for locus, prepared in zip(pair.loci, pair.prepared, strict=True):
+        if lacking := METHODS["susie"].lacks(prepared):
             raise Refusal(
                 f"coloc's susie needs {lacking}, which {locus.trait.label} lacks. The method abf works without."
             )
-    return [_compare(pair, (first, second)) for first in _sets(pair, 0) for second in _sets(pair, 1)]
+    firsts, seconds = (_sets(pair, side, "susie") for side in (0, 1))
+    return [_compare(pair, (first, second)) for first in firsts for second in seconds]
 
 
 def signal_pairs(pair: Pair) -> list[SignalPair]:
-    """As `coloc_susie`, but a trait without credible sets takes part whole, so that a weak eQTL is still compared."""
-    if not any(sets := [_sets(pair, side) for side in (0, 1)]):
+    """The default method's signals. A trait without any takes part whole, so that a weak eQTL is still compared."""
+    if not any(sets := [_sets(pair, side, DEFAULT_METHOD) for side in (0, 1)]):
         return coloc_abf(pair)
     firsts, seconds = (sets[side] or [_whole(pair, side)] for side in (0, 1))
     return [_compare(pair, (first, second)) for first in firsts for second in seconds]
@@ -132,19 +133,19 @@ _Signal = tuple[Fit, Floats]
 
 def _whole(pair: Pair, side: int) -> _Signal:
     fit = pair.fit(side, "abf")
-    return fit, single_variant(fit.locus.z, fit.model.effect.fixed(fit.locus))[0]
+    return fit, wakefield(fit.prepared, fit.model.effect)
 
 
-def _sets(pair: Pair, side: int) -> list[_Signal]:
+def _sets(pair: Pair, side: int, method: str) -> list[_Signal]:
     if not pair.loci[side].has_signed_ld:
         return []
-    fit = pair.fit(side, "susie")
+    fit = pair.fit(side, method)
     return [(fit, fit.posterior.log_bf[found.signal]) for found in fit.credible_sets]
 
 
 def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:
     fits, log_bfs = [fit for fit, _ in signals], [log_bf for _, log_bf in signals]
-    method = "abf" if all(fit.model.method == "abf" for fit in fits) else "susie"
+    method = next((fit.model.method for fit in fits if fit.model.method != "abf"), "abf")
     rows = pair.overlap.rows
     usable = np.isfinite(log_bfs[0][rows[0]]) & np.isfinite(log_bfs[1][rows[1]])
     leads, kept, shared = [], [], []
@@ -185,9 +186,9 @@ def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:
 def _own_z(fit: Fit, lead: int) -> Floats:
     """With the trait's other signals held fixed. A stronger one nearby can reverse the sign of the plain z."""
     if fit.model.entry.single_signal:
-        return fit.locus.z
+        return fit.prepared.z
     others = [found.lead for found in fit.credible_sets if lead not in found.variants]
-    return left_over(fit.locus, others) if others else fit.locus.z
+    return left_over(fit.prepared, others) if others else fit.prepared.z
 
 
 def _represented(locus: Locus, alpha: Floats, shared: Indices) -> float:

@@ -14,6 +14,7 @@ from locuslens.core.data.findings import Refusal
 from locuslens.core.data.locus import Locus, is_blank
 from locuslens.core.finemapping.fit import Fit
 from locuslens.core.finemapping.methods import usual_method
+from locuslens.core.model.prepared import Prepared
 
 MOST_DRAWS = 1_000_000
 Call = Literal["shared", "distinct", "cannot_tell"]
@@ -73,18 +74,23 @@ def overlap(first: Locus, second: Locus) -> Overlap:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    loci: tuple[Locus, Locus]
+    prepared: tuple[Prepared, Prepared]
     priors: ColocPriors
     options: JlimOptions
     fit: Callable[[int, str], Fit]
     """Fine-maps trait 0 or 1 with a named method."""
+
+    @property
+    def loci(self) -> tuple[Locus, Locus]:
+        """With their corrected z."""
+        return self.prepared[0].adjusted, self.prepared[1].adjusted
 
     @cached_property
     def overlap(self) -> Overlap:
         return overlap(*self.loci)
 
     def best_fit(self, side: int) -> Fit:
-        """By SuSiE where the trait has what that needs, else by ABF."""
+        """By the default method where the trait has what that needs, else by ABF."""
         return self.fit(side, usual_method(self.loci[side]))
 
     def ld_side(self, side: int) -> int:

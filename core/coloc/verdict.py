@@ -15,7 +15,8 @@ from locuslens.core.data.arrays import Mask
 from locuslens.core.data.findings import Refusal, count, some
 from locuslens.core.data.locus import Locus
 from locuslens.core.data.statistics import GENOME_WIDE, p_text
-from locuslens.core.finemapping.conditioning import left_over
+from locuslens.core.model.conditioning import left_over
+from locuslens.core.model.prepared import Prepared
 
 P12_RANGE = (1e-8, 1e-3)
 # JLIM's Λ is a log likelihood ratio, so this is odds of about 20 to 1 against.
@@ -52,9 +53,9 @@ class Judge:
     def verdict(self, p12: float) -> Verdict:
         found = self._weighed(p12)
         given = [
-            f"This is about what is left of {locus.trait.label} given {some(held)}."
-            for locus in self.pair.loci
-            if (held := _held(locus))
+            f"This is about what is left of {one.locus.trait.label} given {some(one.given)}."
+            for one in self.pair.prepared
+            if one.given
         ]
         return replace(found, reasons=(*given, *found.reasons))
 
@@ -189,7 +190,7 @@ class Judge:
 
     def _lost(self, found: SignalPair) -> str:
         side = int(np.argmin(found.kept))
-        gone = "lacks, or lost in conditioning" if _held(self.pair.loci[1 - side]) else "lacks"
+        gone = "lacks, or lost in conditioning" if self.pair.prepared[1 - side].given else "lacks"
         return (
             f"{1 - found.kept[side]:.0%} of the signal of {self.pair.loci[side].trait.label} lies on variants that "
             f"the other trait {gone}, so the two cannot be compared there."
@@ -204,7 +205,7 @@ class Judge:
         locus, rows = self.pair.loci[ours], self.pair.overlap.rows
         if locus.has_signed_ld:
             their_leads = rows[ours][np.isin(rows[1 - ours], [found.leads[1 - ours] for found in self._pairs])]
-            suspect = _could_be_causal(locus, list({found.leads[ours] for found in self._pairs}))
+            suspect = _could_be_causal(self.pair.prepared[ours], list({found.leads[ours] for found in self._pairs}))
             if names := locus.names(their_leads[suspect[their_leads]]):
                 yield (
                     f"{locus.trait.label} may have a signal of its own at the other trait's lead, {names[0]}, "
@@ -212,19 +213,15 @@ class Judge:
                 )
 
 
-def _could_be_causal(locus: Locus, leads: list[int]) -> Mask:
+def _could_be_causal(prepared: Prepared, leads: list[int]) -> Mask:
     """Variants that these leads leave unexplained, or that rival one of them once the rest are subtracted."""
-    suspect = (np.abs(left_over(locus, leads)) > _LEFT_OVER_Z) & locus.has_ld
+    suspect = (np.abs(left_over(prepared, leads)) > _LEFT_OVER_Z) & prepared.locus.has_ld
     for lead in leads if len(leads) > 1 else ():
-        own = left_over(locus, [other for other in leads if other != lead])
-        suspect |= (np.abs(own) > _RIVAL * abs(own[lead])) & (np.abs(own - locus.z) > _LEFT_OVER_Z)
+        own = left_over(prepared, [other for other in leads if other != lead])
+        suspect |= (np.abs(own) > _RIVAL * abs(own[lead])) & (np.abs(own - prepared.z) > _LEFT_OVER_Z)
     # A cause that nearly cancels a neighbour's looks just like a badly imputed variant.
-    lagging = [name for finding in locus.findings if finding.code == "too_weak" for name in finding.variants]
-    return suspect | locus.variants["id"].isin(lagging).to_numpy()
-
-
-def _held(locus: Locus) -> list[str]:
-    return [name for finding in locus.findings if finding.code == "conditioned" for name in finding.variants]
+    suspect[prepared.outliers] = True
+    return suspect
 
 
 def _no_signal(locus: Locus) -> str:

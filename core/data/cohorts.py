@@ -104,7 +104,7 @@ def _gaps(locus: Locus) -> tuple[Finding, ...]:
         f"{count(len(names), 'strong variant')} ({some(names)}) are missing from some cohorts. If they were not "
         "tested there, rather than absent, the joint fit may underrate them."
     )
-    return (Finding("missing_in_cohorts", "warning", message, names),)
+    return (Finding("missing_in_cohorts", "warning", message, names, trust="fair"),)
 
 
 def heterogeneity(locus: Locus) -> pd.DataFrame:

@@ -14,6 +14,8 @@ class Finding:
     message: str
     variants: tuple[str, ...] = ()
     remedy: str = ""
+    trust: Literal["fair", "shaky"] | None = None
+    """The most that a result can be trusted, if this casts doubt on it."""
 
     def __str__(self) -> str:
         return f"{self.message} {self.remedy}".strip()

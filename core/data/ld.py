@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
+from locuslens.core.data.constants import LEAST_CALLED, USUAL_PANEL_SIZE
 from locuslens.core.data.findings import Refusal
 
 MAX_MATRIX_VARIANTS = 20_000
@@ -19,10 +20,6 @@ IMPOSSIBLE = (
     "The LD matrix holds correlations that cannot all be true at once (it is far from positive definite), as when "
     "pairs were left out or set to 0. Give the genotypes, or every pair's r from the same people."
 )
-# A matrix of unknown origin is most often from about this many people of the 1000 Genomes Project.
-_USUAL_PANEL_SIZE = 500
-# Missing calls shrink every r. A variant with fewer calls than this is left without LD.
-_LEAST_CALLED = 0.8
 _ROUNDING = 0.01
 _TILE = 256
 # Effects this far below the largest are lost in float32 anyway, and skipping them skips most of the panel.
@@ -43,8 +40,6 @@ class LD(ABC):
     panel_size: int | None
     frequency: Floats | None = None
     """Of the counted allele, where the LD was made from counts of 0 to 2."""
-    added_error: float = 0.0
-    """The variance that uneven samples, or a strong variant without LD, add to a panel's r."""
 
     @staticmethod
     def from_genotypes(genotypes: ArrayLike, *, in_sample: bool = False) -> LD:
@@ -57,7 +52,7 @@ class LD(ABC):
         if not np.isfinite(sums).all():
             called = np.isfinite(unit)
             means = unit.sum(axis=1, keepdims=True, where=called) / called.sum(axis=1, keepdims=True).clip(1)
-            called &= called.mean(axis=1, keepdims=True) >= _LEAST_CALLED
+            called &= called.mean(axis=1, keepdims=True) >= LEAST_CALLED
             np.copyto(unit, means, where=~called)
             sums = means * len(counts)
         frequency = (
@@ -87,8 +82,8 @@ class LD(ABC):
         return _Matrix(_as_correlations(matrix, known), known, in_sample, panel_size)
 
     @staticmethod
-    def for_colouring(r: Floats) -> LD:
-        """A matrix with NaN for the pairs that are unknown. It must never be fitted with."""
+    def unchecked(r: Floats) -> LD:
+        """A matrix that was computed here. Or, for colouring alone, one with NaN for the pairs that are unknown."""
         return _Matrix(r, np.ones(len(r), dtype=bool), False, None)
 
     def __len__(self) -> int:
@@ -115,8 +110,9 @@ class LD(ABC):
         blocks = [slice(start, start + _TILE // 4) for start in range(0, len(first), _TILE // 4)]
         return np.concatenate([np.empty(0), *(self.r(first[block], second[block]).diagonal() for block in blocks)])
 
-    def deficit(self, variants: Indices) -> float:
-        """How far below 0 their lowest eigenvalue lies. Rounding and missing calls leave a matrix a little."""
+    @property
+    def deficit(self) -> float:
+        """How far below 0 the lowest eigenvalue lies. Rounding and missing calls leave a matrix a little."""
         return 0.0
 
     def times(self, effects: Floats) -> Floats:
@@ -137,6 +133,10 @@ class LD(ABC):
         values = self._signed(variants, signs.astype(np.float32))
         frequency = None if self.frequency is None else np.abs((signs < 0) - self.frequency[variants])
         return replace(self, values=values, known=self.known[variants] & (signs != 0), frequency=frequency)
+
+    def among(self, variants: Indices) -> LD:
+        """A few variants, as a matrix."""
+        return LD.unchecked(self.r_or_zero(variants, variants))
 
     def scaled(self, factors: Floats) -> Self:
         """Each variant times its factor, as in `take`."""
@@ -169,13 +169,11 @@ class LD(ABC):
     @property
     def sampling_error(self) -> float:
         """The variance of this LD's r about the study's, if both are of one population."""
-        return 0.0 if self.in_sample else 1 / (self.panel_size or _USUAL_PANEL_SIZE) + self.added_error
+        return 0.0 if self.in_sample else 1 / (self.panel_size or USUAL_PANEL_SIZE)
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(
-            type(self).__name__, self.values, self.known, self.in_sample, self.panel_size, self.added_error
-        )
+        return fingerprint(type(self).__name__, self.values, self.known, self.in_sample, self.panel_size)
 
     def __str__(self) -> str:
         if self.in_sample:
@@ -218,10 +216,11 @@ class _Genotypes(LD):
 class _Matrix(LD):
     """`values` is R."""
 
-    def deficit(self, variants: Indices) -> float:
-        r = self.r_or_zero(variants, variants)
+    @cached_property
+    def deficit(self) -> float:
+        r = self.r_or_zero(_ALL)
         try:
-            np.linalg.cholesky(r + _ROUNDING / 2 * np.eye(len(r)))  # ten times quicker than the eigenvalues
+            np.linalg.cholesky(r + _ROUNDING**2 / 2 * np.eye(len(r)))  # ten times quicker than the eigenvalues
         except np.linalg.LinAlgError:
             return -float(np.linalg.eigvalsh(r)[0])
         return 0.0

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
-from locuslens.core.data.drift import drift
+from locuslens.core.data.constants import LD_REACH
 from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.genes import Gene, genes_in
 from locuslens.core.data.ld import LD
@@ -39,11 +39,6 @@ SCHEMA: dict[str, Any] = {
     "n": np.nan,
     "panel_frequency": np.nan,  # of the effect allele, in the LD panel
 }
-
-_SPAN_MARGIN = 5_000
-_PEAK_REACH = 250_000
-# An effect of this many log odds or trait SDs changes its own standard error, which then misstates the frequency.
-_MOVES_SE = 0.2
 
 
 def variant_table(columns: dict[str, Any], index: pd.Index[int] | None = None) -> pd.DataFrame:
@@ -115,9 +110,7 @@ class Locus:
     unfit: str | None = None
     """Why no method can use these statistics."""
     ld_problem: str | None = None
-    """Why the LD is good for colouring a plot, but not for fitting."""
-    is_evened: bool = False
-    """Whether z already allows for differences in sample size, which n and se would else be taken to show."""
+    """Why the LD, as it was read, is good for colouring a plot but not for fitting."""
     phenotype: Floats | None = None
     """The trait in each person of the LD's genotypes, centred and of unit length. JLIM permutes it."""
     own_genes: tuple[Gene, ...] | None = None
@@ -175,6 +168,10 @@ class Locus:
     def __len__(self) -> int:
         return len(self.variants)
 
+    def snapshot(self) -> Self:
+        """As the table is now, and safe from later edits to it. No data is copied."""
+        return replace(self, variants=self.variants.copy(deep=False))
+
     def column(self, name: str) -> Floats:
         if name not in self._columns:
             self._columns[name] = self.variants[name].to_numpy(dtype=np.float64)
@@ -188,9 +185,9 @@ class Locus:
     def ids(self) -> list[str]:
         return self.variants["id"].tolist()
 
-    @cached_property
+    @property
     def z(self) -> Floats:
-        return self.column("z")
+        return self.variants["z"].to_numpy(dtype=np.float64)
 
     @cached_property
     def position(self) -> Indices:
@@ -206,7 +203,7 @@ class Locus:
         sizes = self.column("n")
         return None if np.isnan(sizes).all() else float(np.nanmedian(sizes))
 
-    @cached_property
+    @property
     def lead(self) -> int:
         return int(np.abs(self.z).argmax())
 
@@ -220,25 +217,16 @@ class Locus:
         return bool(self.has_ld.any()) and self.trait.signed and not self.ld_problem
 
     @cached_property
-    def drift(self) -> float:
-        """How far the allele frequencies set a reference panel apart from the study."""
-        if self.ld is None or self.ld.in_sample:
-            return 0.0
-        maf, se, panel = map(self.column, ("maf", "se", "panel_frequency"))
-        effect = np.abs(self.z) * se / (1 if self.trait.type == "binary" else self.sd)
-        se = np.where(effect < _MOVES_SE, se, np.nan)
-        return drift(maf, se, panel, (2 * (self.n or np.inf), 2 / self.ld.sampling_error))
-
-    @cached_property
     def covered(self) -> Mask:
         """The stretch that the LD spans. It reaches a peak just past the end, whose tags would else look causal."""
         if not self.has_ld.any():
             return self.has_ld
         ends = [self.position[self.has_ld].min(), self.position[self.has_ld].max()]
         peak = self.position[self.lead]
-        if ends[0] - _PEAK_REACH <= peak <= ends[1] + _PEAK_REACH:
+        if ends[0] - LD_REACH <= peak <= ends[1] + LD_REACH:
             ends.append(peak)
-        inside: Mask = (self.position >= min(ends) - _SPAN_MARGIN) & (self.position <= max(ends) + _SPAN_MARGIN)
+        margin = LD_REACH // 50
+        inside: Mask = (self.position >= min(ends) - margin) & (self.position <= max(ends) + margin)
         return inside
 
     @cached_property

@@ -2,16 +2,24 @@
 
 import numpy as np
 
-from locuslens.core.data.arrays import log_sum, normalise
-from locuslens.core.finemapping.model import Posterior, Problem
+from locuslens.core.data.arrays import Floats, log_sum, normalise
+from locuslens.core.finemapping.problem import Posterior, Problem
 from locuslens.core.model.bayes_factor import single_variant
+from locuslens.core.model.prepared import Prepared
+from locuslens.core.priors.effect_size import EffectPrior
 
 # Below this the PIPs still say "if there is a causal variant, it is here", but there is no signal to report.
 _LEAST_EVIDENCE = np.log(10)
 
 
 def abf(problem: Problem) -> Posterior:
-    log_bf, _ = single_variant(problem.locus.z, problem.effect.fixed(problem.locus))
+    log_bf = wakefield(problem.prepared, problem.effect)
     pip = normalise(log_bf + problem.log_prior)
     signals = int(log_sum(log_bf + problem.log_prior) >= _LEAST_EVIDENCE)
     return Posterior(pip, pip[None][:signals], log_bf[None][:signals])
+
+
+def wakefield(prepared: Prepared, effect: EffectPrior) -> Floats:
+    """Every variant's log Bayes factor as the one cause."""
+    log_bf, _ = single_variant(prepared.z, effect.fixed(prepared.locus))
+    return log_bf if prepared.likelihood is None else prepared.likelihood.softened(log_bf)

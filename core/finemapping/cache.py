@@ -12,9 +12,9 @@ from typing import Self
 import numpy as np
 
 from locuslens.core.data.arrays import fingerprint
-from locuslens.core.data.locus import Locus
 from locuslens.core.finemapping.infer import Model, infer
-from locuslens.core.finemapping.model import Posterior
+from locuslens.core.finemapping.problem import Posterior
+from locuslens.core.model.prepared import Prepared
 from locuslens.core.runtime.cache import TROUBLE, ByteStore, cache_folder
 
 
@@ -25,15 +25,15 @@ class Cache:
         self._in_use: weakref.WeakValueDictionary[str, Posterior] = weakref.WeakValueDictionary()
         self._guard = threading.Lock()
 
-    def infer(self, locus: Locus, model: Model) -> Posterior:
+    def infer(self, prepared: Prepared, model: Model) -> Posterior:
         """`infer`, computed once however many threads ask together."""
-        key = fingerprint(_code_version(), locus.fingerprint, model.fingerprint)
+        key = fingerprint(_code_version(), prepared.fingerprint, model.fingerprint)
         with self._guard:
             lock = self._locks.setdefault(key, threading.Semaphore())
         with lock:
             posterior = self._in_use.get(key) or self._load(key)
             if posterior is None:
-                posterior = infer(locus, model)
+                posterior = infer(prepared, model)
                 self._save(key, posterior)
             self._in_use[key] = posterior
         return posterior

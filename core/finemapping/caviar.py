@@ -1,19 +1,23 @@
 """Exact enumeration of every configuration up to the causal limit, as CAVIAR, CAVIARBF and BIMBAM do."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import comb
 
 import numpy as np
 
-from locuslens.core.data.arrays import Indices
+from locuslens.core.data.arrays import Floats, Indices, exp, largest
+from locuslens.core.data.constants import NEGLIGIBLE
 from locuslens.core.data.findings import Refusal, count
-from locuslens.core.finemapping.configurations import Tally, scorer_for
-from locuslens.core.finemapping.model import Posterior, Problem
+from locuslens.core.data.ld import IMPOSSIBLE
+from locuslens.core.finemapping.configurations import SHOWN, averaged, padded, scorer_for, visit
+from locuslens.core.finemapping.problem import Posterior, Problem
 from locuslens.core.priors.effect_size import Mixture
 
 BUDGET = 60_000_000
 """Bayes factors, one for each configuration and prior component: a few seconds' work."""
-_BLOCK = 100_000
+_BLOCK = 50_000
+_KEPT = 200
 
 
 def caviar(problem: Problem) -> Posterior:
@@ -21,11 +25,7 @@ def caviar(problem: Problem) -> Posterior:
     size, components = scorer.size, scorer.components
     limit = min(problem.max_causal, size)
     _check_budget(size, limit, components)
-    if limit > 1:
-        for rows in np.array_split(np.arange(size), -(-size // 500)):
-            scorer.load(rows)
-
-    tally = Tally(size, limit)
+    totals = _Totals(size, limit)
     for depth in range(limit):
         for bases in _bases(size, depth, _BLOCK // components):
             last = bases.max(axis=1, initial=-1)
@@ -33,8 +33,52 @@ def caviar(problem: Problem) -> Posterior:
             _, scores = scorer.extend(bases, start)
             # Adding only variants past a base's last one meets each configuration once.
             scores[np.arange(start, size) <= last[:, None]] = -np.inf
-            tally.add(bases, scores, start)
-    return tally.posterior(scorer)
+            totals.add(bases, scores, start)
+
+    # The PIPs are exact. The best configurations are enough to group them into signals.
+    best = [members for members, _ in totals.best.values() if len(members)]
+    grouped = averaged(problem, [visit(scorer, members) for members in best])
+    total = totals.by_count.sum()
+    members = padded(best, limit)
+    scores = np.concatenate([[0], *(scores for _, scores in totals.best.values())])
+    shown = largest(scores, SHOWN)
+    return replace(
+        grouped,
+        pip=(totals.by_variant / total).clip(max=1),
+        causal_count=totals.by_count / total,
+        configurations=members[shown],
+        configuration_probability=np.exp(scores[shown] - totals.top) / total,
+    )
+
+
+class _Totals:
+    """Adds up configurations as they are scored, in bounded memory. The empty one is counted from the start."""
+
+    def __init__(self, size: int, limit: int) -> None:
+        self.top, self.by_variant, self.by_count = 0.0, np.zeros(size), np.append(1.0, np.zeros(limit))
+        self.best = {k: (np.empty((0, k), dtype=np.int64), np.empty(0)) for k in range(1, limit + 1)}
+
+    def add(self, bases: Indices, scores: Floats, start: int) -> None:
+        if not (top := float(scores.max())) < np.inf:
+            raise Refusal(IMPOSSIBLE)
+        if top > self.top:
+            for total in (self.by_variant, self.by_count):
+                total *= np.exp(self.top - top)
+            self.top = top
+        weights, size = exp(scores - self.top), bases.shape[1] + 1
+        by_base = weights.sum(axis=1)
+        self.by_variant[start:] += weights.sum(axis=0)
+        self.by_variant += np.bincount(bases.ravel(), by_base.repeat(size - 1), len(self.by_variant))
+        self.by_count[size] += by_base.sum()
+
+        members, known = self.best[size]
+        least = max(self.top - NEGLIGIBLE, known[-1] if len(known) == _KEPT else -np.inf)
+        if top > least:
+            base, added = np.nonzero(scores > least)
+            members = np.concatenate([members, np.column_stack([bases[base], added + start])])
+            known = np.concatenate([known, scores[base, added]])
+            order = largest(known, _KEPT)
+            self.best[size] = members[order], known[order]
 
 
 def _bases(size: int, depth: int, block: int) -> Iterator[Indices]:

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from locuslens.core.data.arrays import largest
+from locuslens.core.data.constants import SIGNAL_R2
 from locuslens.core.data.findings import count, some
 from locuslens.core.finemapping.fit import Fit
-from locuslens.core.finemapping.sets import SAME_SIGNAL, CredibleSet, closeness
+from locuslens.core.finemapping.sets import CredibleSet, closeness
 
 
 def leading_variants(fits: list[Fit], most: int) -> list[int]:
@@ -29,7 +30,7 @@ def agreement(fits: Mapping[str, Fit]) -> list[str]:
             same = (
                 s
                 for s in open_signals
-                if closeness(locus, found.variants, next(iter(s.values())).variants) >= SAME_SIGNAL
+                if closeness(locus, found.variants, next(iter(s.values())).variants) >= SIGNAL_R2
             )
             if (signal := next(same, None)) is None:
                 signals.append(signal := {})

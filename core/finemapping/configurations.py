@@ -1,123 +1,169 @@
-"""From scored configurations to signals. Shared by the methods that weigh whole sets of causal variants."""
+"""From scored configurations to PIPs and signals. Shared by the methods that weigh whole sets of causal variants."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
-from locuslens.core.data.arrays import Floats, Indices, exp, largest, normalise
+from locuslens.core.data.arrays import Floats, Indices, largest, log_sum, normalise
+from locuslens.core.data.constants import NEGLIGIBLE, SIGNAL_ODDS, SIGNAL_R2
 from locuslens.core.data.findings import Refusal
-from locuslens.core.data.ld import IMPOSSIBLE, LD
-from locuslens.core.finemapping.model import Posterior, Problem
+from locuslens.core.data.ld import IMPOSSIBLE
+from locuslens.core.finemapping.problem import Posterior, Problem
 from locuslens.core.model.bayes_factor import Scorer
-from locuslens.core.model.evidence import evidence_of
 from locuslens.core.priors.effect_size import Mixture
 
-_KEPT = 100_000
 SHOWN = 20
-_NEGLIGIBLE = 1e-5  # of the best configuration
-_CAUTION = 1.5  # the best of many configurations has met more than the typical error of the LD
-_SIGNAL_R2 = 0.25
-_LEAST_SIGNAL = 0.5
 
 
 def scorer_for(problem: Problem, original: Mixture, original_probability: float | None = None) -> Scorer:
-    """By default one causal variant is expected. The `original` arguments are the prior of the method's program."""
-    size, effect, evidence = len(problem.locus), problem.effect, evidence_of(problem.locus)
+    """A prior that the user sets expects one causal variant. `original` is the prior of the method's own program."""
+    effect, likelihoods = problem.effect, problem.likelihoods
+    if effect.shape == "auto" and not effect.is_fixed:
+        priors = [Mixture.reaching(likelihood.z) for likelihood in likelihoods]
+        return Scorer(likelihoods, priors, problem.log_prior + np.log(SIGNAL_ODDS), detectable=True)
+    size = int(problem.prepared.locus.covered.sum())
     probability = 1 / max(size, 2)
     if effect.shape == "original":
-        z, prior, probability = problem.locus.z, original, original_probability or probability
-    else:
-        z = evidence.z
-        prior = effect.fixed(problem.locus) if effect.is_fixed else Mixture.reaching(z)
+        likelihoods, probability = problem.as_reported, original_probability or probability
+    priors = [effect.fixed(locus) if effect.is_fixed else original for locus in problem.loci]
     log_odds = problem.log_prior + np.log(size * probability / (1 - probability))
-    return Scorer(z, evidence.ld, prior, log_odds, _CAUTION * evidence.ld_error)
+    return Scorer(likelihoods, priors, log_odds, detectable=False)
 
 
-class Tally:
-    """Adds up configurations as they are scored, in bounded memory. The empty one is counted from the start."""
+@dataclass(frozen=True, eq=False)
+class Visit:
+    """Configurations of one size, with the score of every swap of one member for another variant."""
 
-    def __init__(self, size: int, max_causal: int) -> None:
-        self._top = 0.0
-        self._by_variant = np.zeros(size)
-        self._by_count = np.zeros(max_causal + 1)
-        self._by_count[0] = 1
-        self._members = [np.full((1, max_causal), -1)]
-        self._scores: list[Floats] = [np.zeros(1)]
-        self._held = 1
-
-    def add(self, bases: Indices, scores: Floats, start: int = 0) -> None:
-        """Count the result of `Scorer.extend`. Each configuration must come once, or with a score of −inf."""
-        if not (top := float(scores.max())) < np.inf:
-            raise Refusal(IMPOSSIBLE)
-        if top > self._top:
-            for total in (self._by_variant, self._by_count):
-                total *= np.exp(self._top - top)
-            self._top = top
-        weights = exp(scores - self._top)
-        by_base, depth = weights.sum(axis=1), bases.shape[1]
-        self._by_variant[start:] += weights.sum(axis=0)
-        self._by_variant += np.bincount(bases.ravel(), by_base.repeat(depth), len(self._by_variant))
-        self._by_count[depth + 1] += by_base.sum()
-
-        base, added = np.divmod(np.flatnonzero(weights > _NEGLIGIBLE), weights.shape[1])
-        members = np.full((len(base), len(self._by_count) - 1), -1)
-        members[:, :depth], members[:, depth] = bases[base], added + start
-        self._members.append(members)
-        self._scores.append(scores[base, added])
-        self._held += len(base)
-        if self._held > 2 * _KEPT:
-            self._keep_best()
+    members: Indices
+    rests: Indices
+    """The distinct configurations that are one member short of these."""
+    rest_of: Indices
+    """For each configuration and member, the row of `rests` that lacks it."""
+    rest_scores: Floats
+    swap_scores: Floats
+    """Rests × variants."""
 
     @property
-    def log_total(self) -> float:
-        return float(self._top + np.log(self._by_count.sum()))
-
-    def best(self, count: int) -> tuple[list[tuple[int, ...]], Floats]:
-        """The most probable configurations, and their probabilities among themselves."""
-        members, scores = self._keep_best()
-        order = largest(scores, count)
-        return [tuple(sorted(v for v in row if v >= 0)) for row in members[order].tolist()], normalise(
-            scores[order].astype(np.float64)
-        )
-
-    def posterior(self, scorer: Scorer, *, converged: bool = True) -> Posterior:
-        members, scores = self._keep_best()
-        total = self._by_count.sum()
-        probability = np.exp(scores - self._top) / total
-        shown = largest(scores, SHOWN)
-        alpha = signals_of(members, probability / probability.sum(), scorer.ld)
-        return Posterior(
-            pip=(self._by_variant / total).clip(max=1),
-            alpha=alpha,
-            log_bf=np.empty((0, scorer.size)),
-            converged=converged,
-            causal_count=self._by_count / total,
-            configurations=members[shown],
-            configuration_probability=probability[shown],
-        )
-
-    def _keep_best(self) -> tuple[Indices, Floats]:
-        members, scores = np.concatenate(self._members), np.concatenate(self._scores)
-        keep = np.flatnonzero(scores > self._top + np.log(_NEGLIGIBLE))
-        if len(keep) > _KEPT:
-            keep = keep[np.argpartition(-scores[keep], _KEPT)[:_KEPT]]
-        self._members, self._scores, self._held = [members[keep]], [scores[keep]], len(keep)
-        return self._members[0], self._scores[0]
+    def scores(self) -> Floats:
+        own: Floats = self.swap_scores[self.rest_of[:, 0], self.members[:, 0]]
+        return own
 
 
-def signals_of(members: Indices, probability: Floats, ld: LD) -> Floats:
-    """The variant with most probability left anchors a signal, and each configuration gives it its closest member.
+def less_one(members: Indices) -> Indices:
+    """Configurations × members × the other members."""
+    size = members.shape[1]
+    others = np.arange(size - 1)
+    return members[:, others + (others >= np.arange(size)[:, None])]
 
-    A row sums to the probability that the signal exists, since no configuration counts twice in it.
+
+def visit(scorer: Scorer, members: Indices) -> Visit:
+    members = np.sort(members)
+    places: dict[tuple[int, ...], int] = {}
+    rest_of = [[places.setdefault(tuple(rest), len(places)) for rest in rests] for rests in less_one(members).tolist()]
+    rests = np.array(list(places), dtype=np.int64)
+    return Visit(members, rests, np.array(rest_of), *scorer.extend(rests))
+
+
+@dataclass(frozen=True, eq=False)
+class Explanations:
+    """Configurations of one size, each standing also for those that differ from it by swaps."""
+
+    members: Indices
+    scores: Floats
+    alternatives: Floats
+    """Configurations × members × variants: who else could take that member's place, given the others."""
+    evidence: Floats
+    """Configurations × members: the log odds of that member, or an alternative, against none."""
+
+    @classmethod
+    def of(cls, visits: Sequence[Visit], least: float = -np.inf) -> "Explanations":
+        parts = []
+        for one in visits:
+            kept = one.scores >= least
+            rests, totals = one.rest_of[kept], log_sum(one.swap_scores)
+            alternatives = normalise(one.swap_scores)[rests]
+            parts.append((one.members[kept], one.scores[kept], alternatives, (totals - one.rest_scores)[rests]))
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @property
+    def log_weights(self) -> Floats:
+        """Each one's score, raised by the mass of the unvisited configurations that it stands for.
+
+        With p the posterior and q_i the product of i's alternatives, that is p(C)² / Σ_i p(C_i) q_i(C). It sums
+        to the whole mass of a mode whose signals are independent, however few of its configurations were visited.
+        """
+        chances = normalise(self.scores)
+        reached = chances @ self.alternatives.sum(axis=1).clip(max=1)[:, self.members].prod(axis=-1)
+        log_weights: Floats = self.scores + np.log(chances / np.maximum(reached, 1e-300))
+        return log_weights
+
+
+def averaged(problem: Problem, visits: Sequence[Visit], *, converged: bool = True) -> Posterior:
+    """The posterior that these visits imply."""
+    best = max((float(one.scores.max()) for one in visits), default=0)
+    if not best < np.inf:
+        raise Refusal(IMPOSSIBLE)
+    worthy = [one for one in visits if one.scores.max() >= best - NEGLIGIBLE]
+    by_size = groupby(sorted(worthy, key=lambda one: one.members.shape[1]), key=lambda one: one.members.shape[1])
+    explanations = [Explanations.of(list(alike), best - NEGLIGIBLE) for _, alike in by_size]
+    log_weights = [one.log_weights for one in explanations]
+    log_total = float(log_sum(np.concatenate([[0], *log_weights])))
+    weights = [np.exp(own - log_total) for own in log_weights]
+
+    causal_count = np.zeros(min(problem.max_causal, len(problem.rows)) + 1)
+    causal_count[0] = np.exp(-log_total)
+    pip = np.zeros(len(problem.rows))
+    for one, weight in zip(explanations, weights, strict=True):
+        causal_count[one.members.shape[1]] = weight.sum()
+        pip += weight @ one.alternatives.sum(axis=1)
+    members = padded([one.members for one in explanations], len(causal_count) - 1)
+    scores = np.concatenate([[0], *(one.scores for one in explanations)])
+    shown = largest(scores, SHOWN)
+    return Posterior(
+        pip.clip(max=1),
+        *signals_of(problem, explanations, weights),
+        converged=converged,
+        causal_count=causal_count,
+        configurations=members[shown],
+        configuration_probability=np.exp(scores[shown] - log_total),
+    )
+
+
+def padded(configurations: Sequence[Indices], limit: int) -> Indices:
+    """The empty configuration and then these, each filled up with −1."""
+    filled = [np.pad(own, ((0, 0), (0, limit - own.shape[1])), constant_values=-1) for own in configurations]
+    return np.concatenate([np.full((1, limit), -1), *filled])
+
+
+def signals_of(
+    problem: Problem, explanations: Sequence[Explanations], weights: Sequence[Floats]
+) -> tuple[Floats, Floats]:
+    """Group the configurations' members into signals, and give each signal's probabilities and log Bayes factors.
+
+    Take the block of LD with the largest remaining PIP. From each configuration, assign it the member that is in
+    highest LD with it. A signal's row then sums to the probability that it exists.
     """
-    members = members[:, (members >= 0).any(axis=0)].copy()
-    signals: list[Floats] = []
-    for _ in range(2 * members.shape[1]):
-        left = np.bincount(members.ravel() + 1, probability.repeat(members.shape[1]), len(ld) + 1)[1:]
-        if left.sum() < _LEAST_SIGNAL:
+    size = len(problem.rows)
+    alternatives = np.concatenate([np.empty((0, size)), *(one.alternatives.reshape(-1, size) for one in explanations)])
+    evidence = np.concatenate([[], *(one.evidence.ravel() for one in explanations)])
+    sizes = np.concatenate([[], *([one.members.shape[1]] * len(one.members) for one in explanations)]).astype(int)
+    configuration, weight = np.arange(len(sizes)).repeat(sizes), np.concatenate([[], *weights]).repeat(sizes)
+
+    alpha, log_bf = [], []
+    while (left := weight @ alternatives).sum() > 0.5:
+        likely = largest(left, SHOWN)
+        r2 = problem.r(likely) ** 2
+        closeness = np.where(weight > 0, alternatives @ r2[(r2 @ left).argmax()], 0)
+        order = np.argsort(-closeness, kind="stable")
+        taken = order[np.unique(configuration[order], return_index=True)[1]]
+        taken = taken[closeness[taken] > SIGNAL_R2]
+        if weight[taken].sum() < 0.01:
             break
-        closeness = np.append(ld.r_with(int(left.argmax())) ** 2, -1)[members]
-        closest = closeness >= np.maximum(closeness.max(axis=1, keepdims=True) - 1e-5, _SIGNAL_R2)
-        given, column = np.nonzero(closest)
-        share = probability[given] / closest.sum(axis=1)[given]  # exact proxies share alike
-        signals.append(np.bincount(members[given, column], share, len(ld)).astype(np.float64))
-        members[given, closest.argmax(axis=1)[given]] = -1
-    return np.array([alpha for alpha in signals if alpha.sum() >= _LEAST_SIGNAL]).reshape(-1, len(ld))
+        if weight[taken].sum() > 0.5:
+            alpha.append(weight[taken] @ alternatives[taken])
+            strength = np.average(evidence[taken], weights=weight[taken])
+            log_bf.append(np.log(alpha[-1]) - problem.log_prior + strength)
+        weight[taken] = 0
+    return np.array(alpha).reshape(-1, size), np.array(log_bf).reshape(-1, size)

@@ -8,26 +8,25 @@ from numpy.typing import ArrayLike
 from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats
+from locuslens.core.data.constants import EXACT_PROXY
 from locuslens.core.data.findings import Finding, Refusal, count, look_up, some
 from locuslens.core.data.locus import Locus
 from locuslens.core.data.region import Region
 from locuslens.core.data.statistics import GENOME_WIDE, p_text
 from locuslens.core.finemapping.infer import Model, infer
-from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.finemapping.model import Posterior
-from locuslens.core.finemapping.sets import EXACT_PROXY, MIN_PURITY, CredibleSet, credible_sets
-from locuslens.core.model.checks import checked
-from locuslens.core.model.evidence import evidence_of
+from locuslens.core.finemapping.methods import DEFAULT_METHOD, METHODS
+from locuslens.core.finemapping.problem import Posterior
+from locuslens.core.finemapping.sets import MIN_PURITY, CredibleSet, credible_sets
+from locuslens.core.finemapping.unplaced import Unplaced, unplaced
+from locuslens.core.model.prepared import Prepared, prepare
 from locuslens.core.priors.effect_size import EffectPrior
 
-_NOTABLE_MISMATCH = 0.001
-
-Infer = Callable[[Locus, Model], Posterior]
+Infer = Callable[[Prepared, Model], Posterior]
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    locus: Locus
+    prepared: Prepared
     model: Model
     posterior: Posterior
     coverage: float = 0.95
@@ -35,6 +34,11 @@ class Fit:
     def __post_init__(self) -> None:
         if not 0 < self.coverage < 1:
             raise Refusal(f"Coverage must lie between 0 and 1, such as 0.95; got {self.coverage:g}.")
+
+    @property
+    def locus(self) -> Locus:
+        """As it was read."""
+        return self.prepared.locus
 
     @property
     def pip(self) -> Floats:
@@ -56,14 +60,14 @@ class Fit:
         fitted = self.locus.position[np.isfinite(self.pip)]
         return Region(self.locus.region.chromosome, int(fitted.min()), int(fitted.max()))
 
-    @property
-    def clear_signals(self) -> int:
-        """How many signals are beyond doubt, whatever the limit; 0 where the LD cannot say."""
-        return len(evidence_of(self.locus.with_ld).anchors) if self.locus.has_signed_ld else 0
+    @cached_property
+    def unplaced(self) -> list[Unplaced]:
+        """Signals that the data show or hint at, but that have no credible set."""
+        return unplaced(self.prepared, self.model, self._sets)
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        return (*self.locus.findings, *_about_the_input(self), *_about_the_result(self))
+        return (*self.locus.findings, *self.prepared.findings, *_about_the_input(self), *_about_the_result(self))
 
     @property
     def headline(self) -> str:
@@ -73,9 +77,15 @@ class Fit:
             return "An association, but no credible set." if significant else "No signal strong enough to fine-map."
         if len(sizes) == 1:
             one = "One signal assumed" if self.model.entry.single_signal else "One signal"
-            return f"{one}, narrowed to {count(sizes[0], 'variant')}."
-        listed = some([f"{size:,}" for size in sizes], most=len(sizes))
-        return f"{_NUMBERS.get(len(sizes), len(sizes))} signals, narrowed to {listed} variants."
+            placed = f"{one}, narrowed to {count(sizes[0], 'variant')}."
+        else:
+            listed = some([f"{size:,}" for size in sizes], most=len(sizes))
+            placed = f"{_NUMBERS.get(len(sizes), len(sizes))} signals, narrowed to {listed} variants."
+        if not self.unplaced or self.model.entry.single_signal:
+            return placed
+        if any(signal.is_certain for signal in self.unplaced):
+            return f"{placed} There is more, which cannot be placed."
+        return f"{placed} There may be more."
 
     @cached_property
     def _sets(self) -> list[CredibleSet]:
@@ -87,8 +97,8 @@ _NUMBERS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eigh
 
 
 def finemap(
-    locus: Locus,
-    method: str = "susie",
+    locus: Locus | Prepared,
+    method: str = DEFAULT_METHOD,
     *,
     max_causal: int | None = None,
     coverage: float = 0.95,
@@ -105,10 +115,10 @@ def finemap(
     limit = entry.max_causal if max_causal is None or entry.single_signal else max_causal
     prior = None if weights is None else np.asarray(weights, dtype=np.float64)
     model = Model(method, limit, prior, effect or EffectPrior())
-    if locus.unfit:
-        raise Refusal(f"{locus.trait.label}: {locus.unfit}")
-    locus = checked(locus)
-    return Fit(locus, model, infer(locus, model), coverage)
+    prepared = prepare(locus)
+    if prepared.locus.unfit:
+        raise Refusal(f"{prepared.locus.trait.label}: {prepared.locus.unfit}")
+    return Fit(prepared, model, infer(prepared, model), coverage)
 
 
 def _about_the_input(fit: Fit) -> Iterator[Finding]:
@@ -118,20 +128,11 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
             f"This locus lies in {region}, where LD reaches over megabases. "
             "A signal here may come from a variant far outside the window."
         )
-        yield Finding("long_range_ld", "warning", message)
-    if locus.ld_problem:
-        yield Finding("ld_unusable", "warning", locus.ld_problem)
+        yield Finding("long_range_ld", "warning", message, trust="fair")
+    if problem := fit.prepared.ld_problem:
+        yield Finding("ld_unusable", "warning", problem)
     if fit.model.entry.single_signal:
         return
-    studies = [cohort.locus for cohort in locus.with_ld.cohorts] or [locus.with_ld] * locus.trait.signed
-    worst = max(studies, key=lambda study: evidence_of(study).mismatch, default=None)
-    if worst and (known := evidence_of(worst)).mismatch > _NOTABLE_MISMATCH:
-        unlike = "allele frequencies" if known.mismatch == worst.drift else "statistics"
-        message = (
-            f"The {unlike} of {worst.trait.name} do not fit the LD panel: it is only as good as a matching panel of "
-            f"{1 / known.ld_error:,.0f} people would be. The fit allows for that, so weaker signals may be missed."
-        )
-        yield Finding("ld_mismatch", "warning", message, remedy="Use LD from the study's own population.")
     if (outside := ~locus.covered).any():
         missed = locus.names(outside & (locus.column("log10p") > GENOME_WIDE))
         message = (
@@ -143,11 +144,11 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
             message += f" They include {some(missed)}, with p down to {best}."
         remedy = "A wider panel would bring them in." if missed else ""
         yield Finding("beyond_panel", "warning" if missed else "note", message, missed, remedy)
-    if (guests := locus.covered & ~locus.has_ld).any():
-        likely = locus.names(guests & (fit.pip > 0.01))
+    if (lacking := locus.covered & ~locus.has_ld).any():
+        likely = locus.names(lacking & (fit.pip > 0.01))
         message = (
-            f"There is no usable LD for {count(int(guests.sum()), 'variant')}, which compete on their own evidence "
-            f"alone. Their PIPs sum to {fit.pip[guests].sum():.2f}"
+            f"There is no usable LD for {count(int(lacking.sum()), 'variant')}, which compete on their own evidence "
+            f"alone. Their PIPs sum to {fit.pip[lacking].sum():.2f}"
         )
         yield Finding("without_ld", "note", message + (f", led by {some(likely)}." if likely else "."), likely)
     if locus.n is None:
@@ -157,11 +158,7 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
 
 def _about_the_result(fit: Fit) -> Iterator[Finding]:
     locus, posterior = fit.locus, fit.posterior
-    if (clear := fit.clear_signals) > (limit := fit.model.max_causal):
-        message = f"The data hold at least {clear} signals, but {fit.model.entry.label} was allowed {limit}."
-        single = fit.model.entry.single_signal
-        remedy = "Choose a method that allows several." if single else "Raise the maximum number of causal variants."
-        yield Finding("limit_too_low", "warning", message, remedy=remedy)
+    yield from (signal.finding for signal in fit.unplaced)
     if not posterior.converged:
         message = f"{fit.model.entry.label} stopped before it had settled, so its PIPs are approximate."
         yield Finding("not_converged", "warning", message)

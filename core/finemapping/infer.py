@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, fingerprint, log_sum
+from locuslens.core.data.constants import LEAST_WEIGHT
 from locuslens.core.data.findings import Refusal, look_up
-from locuslens.core.data.locus import Locus
-from locuslens.core.finemapping.guests import admit
 from locuslens.core.finemapping.methods import METHODS, Method
-from locuslens.core.finemapping.model import Posterior, Problem
-from locuslens.core.model.evidence import evidence_of
-from locuslens.core.priors.annotations import FLOOR
+from locuslens.core.finemapping.problem import Posterior, Problem
+from locuslens.core.finemapping.without_ld import admit
+from locuslens.core.model.prepared import Prepared
 from locuslens.core.priors.effect_size import EffectPrior
 
 MAX_CAUSAL = 50
@@ -48,39 +47,42 @@ def log_shares(weights: Floats | None, size: int) -> Floats:
         return np.full(size, -np.log(size))
     if weights.shape != (size,) or not (np.isfinite(weights).all() and weights.min() >= 0 and weights.max() > 0):
         raise Refusal(f"Prior weights must be {size:,} numbers, one a variant, none negative and not all 0.")
-    floored = np.maximum(weights / weights.max(), FLOOR)
+    floored = np.maximum(weights / weights.max(), LEAST_WEIGHT)
     shares: Floats = np.log(floored / floored.sum())
     return shares
 
 
-def infer(locus: Locus, model: Model) -> Posterior:
-    method = model.entry
-    if lacking := method.lacks(locus):
+def infer(prepared: Prepared, model: Model) -> Posterior:
+    method, locus = model.entry, prepared.locus
+    if lacking := method.lacks(prepared):
         message = f"{method.label} needs {lacking}, which {locus.trait.label} lacks. The method abf works without."
-        raise Refusal(
-            f"{locus.trait.label}: {locus.ld_problem}" if locus.ld_problem else message, {"Use ABF": {"method": "abf"}}
-        )
+        if prepared.ld_problem:
+            message = f"{locus.trait.label}: {prepared.ld_problem}"
+        raise Refusal(message, {"Use ABF": {"method": "abf"}})
     log_prior = log_shares(model.weights, len(locus))
-    if method.single_signal or locus.has_ld.all():
-        return method.fit(Problem(locus, log_prior, model.max_causal, model.effect))
-    shares = log_prior[locus.has_ld]
-    posterior = method.fit(Problem(locus.with_ld, shares - log_sum(shares), model.max_causal, model.effect))
-    wide = _widen(posterior, np.flatnonzero(locus.has_ld), len(locus))
-    signals = min(len(wide.alpha), len(evidence_of(locus.with_ld).anchors))  # SuSiE's near-empty effects take no room
-    return admit(wide, locus, log_prior, room=signals < model.max_causal)
+    if method.single_signal:
+        return method.fit(Problem(prepared, np.arange(len(locus)), log_prior, model.max_causal, model.effect))
+    log_prior = log_prior - log_sum(log_prior[locus.covered])
+    uses_all = prepared.likelihood is None or (prepared.is_exact and not method.searches)
+    rows = np.flatnonzero(locus.has_ld) if uses_all else prepared.candidates
+    posterior = method.fit(Problem(prepared, rows, log_prior[rows], model.max_causal, model.effect))
+    return admit(_widen(posterior, rows, prepared), prepared, log_prior, model.max_causal)
 
 
-def _widen(posterior: Posterior, fitted: Indices, size: int) -> Posterior:
-    def spread(values: Floats, fill: float) -> Floats:
-        wide = np.full((*values.shape[:-1], size), fill)
+def _widen(posterior: Posterior, fitted: Indices, prepared: Prepared) -> Posterior:
+    """A variant that was not fitted has no evidence for it, or is unknown if it lies past the ends of the LD."""
+    nothing = np.where(prepared.locus.covered, 0.0, np.nan)
+
+    def spread(values: Floats, fill: Floats | float) -> Floats:
+        wide = np.zeros((*values.shape[:-1], len(nothing))) + fill
         wide[..., fitted] = values
         return wide
 
     return replace(
         posterior,
-        pip=spread(posterior.pip, np.nan),
+        pip=spread(posterior.pip, nothing),
         alpha=spread(posterior.alpha, 0.0),
-        log_bf=spread(posterior.log_bf, np.nan),
+        log_bf=spread(posterior.log_bf, nothing + posterior.log_bf.min(axis=1, keepdims=True, initial=0)),
         configurations=np.append(fitted, -1)[posterior.configurations],
         steps=np.append(fitted, -1)[posterior.steps],
     )

@@ -1,20 +1,20 @@
 """Markov chain Monte Carlo over configurations, in the manner of piMASS and JAM."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
-from locuslens.core.data.arrays import Floats, exp, log_sum
-from locuslens.core.finemapping.configurations import signals_of
-from locuslens.core.finemapping.dap import best
-from locuslens.core.finemapping.model import Posterior, Problem
-from locuslens.core.finemapping.search import Configuration, Search, on_distinct_variants
+from locuslens.core.data.arrays import Floats, exp, log_sum, normalise
+from locuslens.core.finemapping.configurations import SHOWN, Explanations, signals_of, visit
+from locuslens.core.finemapping.problem import Posterior, Problem
+from locuslens.core.finemapping.search import Search
 from locuslens.core.finemapping.shotgun import SEED, finemap_scorer
 from locuslens.core.model.bayes_factor import Scorer
 
+Configuration = tuple[int, ...]
+
 _CHAINS = 64
-_POOL = 2_000
+_GROUPED = 2_000
 _BURN_IN = 10
 _SWEEPS_A_CHECK = 40
 _MOST_CHECKS = 6
@@ -25,13 +25,12 @@ _PRECISE, _CONVERGED = 0.003, 0.015
 
 
 def mcmc(problem: Problem) -> Posterior:
-    return on_distinct_variants(finemap_scorer(problem), lambda distinct: _sample(distinct, problem.max_causal))
-
-
-def _sample(scorer: Scorer, max_causal: int) -> Posterior:
-    search = Search(scorer, max_causal)
-    start = search.run(best)
-    chains = _Chains(scorer, search.limit, *search.tally.best(_POOL))
+    scorer, limit = finemap_scorer(problem), min(problem.max_causal, len(problem.rows))
+    pool = {(): 0.0}
+    for one in Search(scorer, limit).run().visits:
+        pool |= zip(map(tuple, one.members.tolist()), one.scores.tolist(), strict=True)
+    ranked = sorted(pool, key=pool.__getitem__, reverse=True)
+    chains = _Chains(scorer, limit, ranked, normalise(np.array([pool[members] for members in ranked])))
     for _ in range(_BURN_IN):
         chains.sweep()
     sums, visits = np.zeros((_CHAINS, scorer.size)), Counter[Configuration]()
@@ -44,17 +43,19 @@ def _sample(scorer: Scorer, max_causal: int) -> Posterior:
         if error < _PRECISE or chains.scored > _BUDGET:
             break
 
-    members = np.array([(*state, *[-1] * (search.limit - len(state))) for state, _ in visits.most_common()])
-    frequency = np.array([times for _, times in visits.most_common()]) / visits.total()
-    shown = len(start.configurations)
-    return replace(
-        start,
-        pip=by_chain.mean(axis=0).clip(max=1),
-        alpha=signals_of(members, frequency, scorer.ld),
+    states = [state for state, _ in visits.most_common()]
+    frequency = np.array([visits[state] for state in states]) / visits.total()
+    sizes = np.array([len(state) for state in states])
+    grouped = [np.flatnonzero(sizes[:_GROUPED] == size) for size in set(sizes[:_GROUPED]) - {0}]
+    explanations = [Explanations.of([visit(scorer, np.array([states[k] for k in alike]))]) for alike in grouped]
+    weights = [frequency[alike] / frequency[:_GROUPED].sum() for alike in grouped]
+    return Posterior(
+        by_chain.mean(axis=0).clip(max=1),
+        *signals_of(problem, explanations, weights),
         converged=error < _CONVERGED,
-        causal_count=np.bincount((members >= 0).sum(axis=1), frequency, search.limit + 1).astype(np.float64),
-        configurations=members[:shown],
-        configuration_probability=frequency[:shown],
+        causal_count=np.bincount(sizes, frequency, limit + 1).astype(np.float64),
+        configurations=np.array([(*state, *[-1] * (limit - len(state))) for state in states[:SHOWN]]),
+        configuration_probability=frequency[:SHOWN],
     )
 
 
@@ -66,6 +67,9 @@ class _Chains:
         self._pool, self._in_pool, self._pool_chances = pool, set(pool), chances
         self._scorer, self._limit = scorer, limit
         self._rng = np.random.default_rng(SEED)
+        # Draws go by strength, so that the order of the file does not matter.
+        self._order = np.lexsort((scorer.log_odds, sum(cohort.z**2 for cohort in scorer.cohorts).round(4)))
+        self._rank = np.argsort(self._order).tolist()
         self._known: dict[Configuration, tuple[float, Floats]] = {}
 
     def sweep(self) -> Floats:
@@ -75,7 +79,7 @@ class _Chains:
         """
         self._leap()
         pips = np.zeros((len(self.states), self._scorer.size))
-        turns = [self._rng.permutation(np.array(state, dtype=int)).tolist() for state in self.states]
+        turns = [self._rng.permutation(self._ranked(state)).tolist() for state in self.states]
         for turn in range(max(map(len, turns))):
             moving = [chain for chain, members in enumerate(turns) if turn < len(members)]
             bases = [_without(self.states[chain], turns[chain][turn]) for chain in moving]
@@ -97,7 +101,7 @@ class _Chains:
         moves = [
             (chain, state, True)
             if adding[chain] < 0.5
-            else (chain, _without(state, state[int(pick[chain] * len(state))]), False)
+            else (chain, _without(state, self._ranked(state)[int(pick[chain] * len(state))]), False)
             for chain, state in enumerate(self.states)
             if (len(state) < self._limit if adding[chain] < 0.5 else len(state) > 0)
         ]
@@ -122,9 +126,13 @@ class _Chains:
             self.scored += extended.size
         return [self._known[base][0] for base in bases], np.array([self._known[base][1] for base in bases])
 
+    def _ranked(self, state: Configuration) -> list[int]:
+        return sorted(state, key=self._rank.__getitem__)
+
     def _draw(self, chances: Floats) -> list[int]:
-        reach = chances.cumsum(axis=1, dtype=np.float64)
-        drawn: list[int] = (reach > self._rng.random((len(reach), 1)) * reach[:, -1:]).argmax(axis=1).tolist()
+        reach = chances[:, self._order].cumsum(axis=1)
+        places = (reach > self._rng.random((len(reach), 1)) * reach[:, -1:]).argmax(axis=1)
+        drawn: list[int] = self._order[places].tolist()
         return drawn
 
 

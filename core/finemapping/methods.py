@@ -11,10 +11,11 @@ from locuslens.core.finemapping.cojo import cojo
 from locuslens.core.finemapping.dap import dap
 from locuslens.core.finemapping.ems import reweighted
 from locuslens.core.finemapping.mcmc import mcmc
-from locuslens.core.finemapping.model import Posterior, Problem
 from locuslens.core.finemapping.pics import pics
+from locuslens.core.finemapping.problem import Posterior, Problem
 from locuslens.core.finemapping.shotgun import shotgun
 from locuslens.core.finemapping.susie import susie
+from locuslens.core.model.prepared import Prepared
 from locuslens.core.priors.effect_size import EffectPrior
 
 
@@ -29,18 +30,23 @@ class Method:
     single_signal: bool = False
     """Assumes one causal variant, and so needs neither LD nor signs."""
     needs_signs: bool = True
+    fits_cohorts: bool = True
+    """Jointly, each with its own LD. Otherwise it fits their meta-analysis."""
+    searches: bool = False
+    """Looks at the candidates alone, even where the LD is exact."""
     needs_priors: bool = False
     """Under a flat prior it only repeats another method."""
-    effect: Literal["fitted", "fixed", "grid", "none"] = "grid"
+    effect: Literal["fitted", "fixed", "detectable", "none"] = "detectable"
     """Its prior on effect sizes, unless one is set."""
 
-    def lacks(self, locus: Locus) -> str | None:
+    def lacks(self, prepared: Prepared) -> str | None:
         """What this locus would need for the method to run."""
+        locus = prepared.locus
         if self.single_signal:
             return None
         if not locus.has_ld.any():
             return "LD"
-        if locus.ld_problem:
+        if prepared.ld_problem:
             return "LD that fits the statistics"
         return None if locus.trait.signed or not self.needs_signs else "the direction and allele of each effect"
 
@@ -52,12 +58,20 @@ class Method:
             return effect.fixed_in_words(locus)
         if self.effect == "fitted":
             return "normal, with its variance fitted to each signal"
-        return (
-            "as in the method's own program" if effect.shape == "original" else "two normals, scaled to the strongest z"
-        )
+        if effect.shape == "original":
+            return "as in the method's own program"
+        return "normal, scaled to each variant's z, and limited to effects that could be detected"
 
 
+DEFAULT_METHOD = "dap"
 METHODS = {
+    "dap": Method(
+        "DAP",
+        "Weighs rival sets of causal variants, by growing and varying the best ones.",
+        "Wen et al. 2016, Am J Hum Genet 98:1114",
+        dap,
+        searches=True,
+    ),
     "susie": Method(
         "SuSiE",
         "Fits several signals, each allowing for the others.",
@@ -73,6 +87,7 @@ METHODS = {
         effect="fixed",
         max_causal=1,
         single_signal=True,
+        fits_cohorts=False,
     ),
     "caviar": Method(
         "Exact (CAVIAR)",
@@ -86,24 +101,21 @@ METHODS = {
         "Searches sets of causal variants at random, favouring good ones.",
         "Benner et al. 2016, Bioinformatics 32:1493",
         shotgun,
-    ),
-    "dap": Method(
-        "DAP",
-        "Searches sets of causal variants by growing the best ones.",
-        "Wen et al. 2016, Am J Hum Genet 98:1114",
-        dap,
+        searches=True,
     ),
     "mcmc": Method(
         "MCMC",
         "Samples sets of causal variants, and checks that its chains agree.",
         "Guan and Stephens 2011, Ann Appl Stat 5:1780",
         mcmc,
+        searches=True,
     ),
     "cojo": Method(
         "COJO + ABF",
         "Picks signals one by one by conditioning, then runs ABF on each.",
         "Yang et al. 2012, Nat Genet 44:369",
         cojo,
+        fits_cohorts=False,
         effect="fixed",
     ),
     "pics": Method(
@@ -111,6 +123,7 @@ METHODS = {
         "Scores each lead's tags by LD alone.",
         "Farh et al. 2015, Nature 518:337",
         pics,
+        fits_cohorts=False,
         effect="none",
         needs_signs=False,
     ),
@@ -126,4 +139,4 @@ METHODS = {
 
 
 def usual_method(locus: Locus) -> str:
-    return "susie" if locus.has_signed_ld else "abf"
+    return DEFAULT_METHOD if locus.has_signed_ld else "abf"

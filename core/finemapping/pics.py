@@ -5,10 +5,8 @@ from scipy import special
 
 from locuslens.core.data.arrays import Floats, normalise
 from locuslens.core.data.statistics import GENOME_WIDE_Z, log10p_from_z
-from locuslens.core.finemapping.cojo import select
-from locuslens.core.finemapping.conditioning import each_given_the_rest
-from locuslens.core.finemapping.model import Posterior, Problem, inclusion
-from locuslens.core.model.evidence import evidence_of
+from locuslens.core.finemapping.cojo import each_given_the_rest, select
+from locuslens.core.finemapping.problem import Posterior, Problem, inclusion
 
 _LEAST_R2 = 0.5
 
@@ -33,6 +31,5 @@ def _signals(problem: Problem) -> list[Floats]:
     locus = problem.locus
     if not locus.trait.signed:
         return [locus.z] if abs(locus.z[locus.lead]) >= GENOME_WIDE_Z else []
-    evidence = evidence_of(locus)
-    selected, _ = select(evidence, problem.max_causal)
-    return [z for z, _ in each_given_the_rest(evidence, selected)]
+    selected, _ = select(problem.likelihood, problem.max_causal)
+    return [z for z, _ in each_given_the_rest(problem.likelihood, selected)]

@@ -1,155 +1,134 @@
-"""A search through configurations that scores each once. The methods differ in where they look next."""
+"""A beam search through configurations. It looks for rival explanations as well as for the best one."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import replace
-from itertools import combinations, islice, product
-from math import prod
 
 import numpy as np
 
-from locuslens.core.data.arrays import Floats, Indices
-from locuslens.core.finemapping.configurations import SHOWN, Tally
-from locuslens.core.finemapping.model import Posterior
-from locuslens.core.finemapping.sets import EXACT_PROXY
+from locuslens.core.data.arrays import Floats, Indices, largest
+from locuslens.core.data.constants import BEAM, NEGLIGIBLE, PROXY_R2
+from locuslens.core.finemapping.configurations import Visit, less_one, visit
 from locuslens.core.model.bayes_factor import Scorer
 
-Configuration = tuple[int, ...]
-Choose = Callable[[Floats, int], Indices]
-"""Given candidates' scores and how many are wanted, says which to visit next."""
-
-_BLOCK = 40_000
-_BUDGET = 40_000_000
-_PAIR_SCORES, _LEAST_PAIR_FIRSTS = 30_000, 40
-_PER_SIZE = 6
-# Shares of the posterior, times the coarseness: few variants or a low limit are cheap, and so searched more finely.
-_WORTH_GROWING, _WORTH_A_VISIT, _SETTLED = 3e-6, 2e-7, 2e-5
-_UNSETTLED = 0.1
+_MOST_ROUNDS = 12
+_MOST_OFFERED = 100 * BEAM
 
 
 class Search:
-    def __init__(self, scorer: Scorer, max_causal: int) -> None:
-        self.scorer, self.limit = scorer, min(max_causal, scorer.size)
-        self.tally = Tally(scorer.size, self.limit)
-        self._coarseness = min(scorer.size, 1_000 if self.limit > 3 else 100)
-        self._extended: set[Configuration] = set()
-        self._grown_by: dict[Configuration, list[int]] = defaultdict(list)
-        """For a configuration, the variants whose addition gives one that has been extended."""
-        self._waiting = {size: (np.empty((0, size), dtype=np.int64), np.empty(0)) for size in range(1, self.limit + 1)}
-        self._best = np.append(0, np.full(self.limit, -np.inf))
-        self._leader: Configuration = ()
+    """To visit a configuration is to score every way of adding, dropping or swapping one variant.
 
-    def run(self, choose: Choose) -> Posterior:
-        """Visit more configurations each round, until the rounds stop adding probability."""
-        self._extend([()])
-        self._try_pairs([()])
-        wanted, calm_rounds, tried, gain = 2 * _PER_SIZE, 0, set[Configuration](), 0.0
-        while calm_rounds < 2 and len(self._extended) * self.scorer.size < _BUDGET:
-            before = self.tally.log_total
-            for size in range(1, self.limit + 1):
-                # The best few of each size are visited however poor, since a better one may be a swap away.
-                chosen = self._take(
-                    size, choose, _PER_SIZE * (size <= len(self._leader) + 1 and not calm_rounds), -np.inf
-                )
-                chosen += self._take(size, choose, wanted, before + np.log(_WORTH_GROWING * self._coarseness))
-                self._extend([c for c in chosen if size < self.limit])
-                chosen += self._take(size, choose, wanted, before + np.log(_WORTH_A_VISIT * self._coarseness))
-                self._extend([c[:k] + c[k + 1 :] for c in chosen for k in range(size)])  # a swap extends the rest
-            if self.tally.log_total - before < 1 and (leader := self._leader) not in tried:
-                tried.add(leader)
-                for kept in range(max(len(leader) - 2, 1), min(len(leader), self.limit - 1)):
-                    self._try_pairs(list(islice(combinations(leader, kept), 10)))
-            gain = self.tally.log_total - before
-            calm_rounds = calm_rounds + 1 if gain < _SETTLED * self._coarseness else 0
-            wanted = min(2 * wanted, 2_000) if gain < 1 else wanted
-        return self.tally.posterior(self.scorer, converged=gain < _UNSETTLED)
+    Given `rng`, it picks where to go next at random, in proportion to posterior probability.
+    """
 
-    def _try_pairs(self, bases: list[Configuration]) -> None:
-        """Add two variants at once: a pair can be good where neither member is, and no swap leads to it."""
-        if len(bases[0]) + 2 > self.limit:
+    def __init__(self, scorer: Scorer, max_causal: int, rng: np.random.Generator | None = None) -> None:
+        self._scorer, self._limit, self._rng = scorer, min(max_causal, scorer.size), rng
+        self.visits: list[Visit] = []
+        self.converged = False
+        # A configuration is known by the sum of its members' random keys, and its kind by those of their blocks of LD.
+        self._keys = np.random.default_rng(0).integers(2**56, size=scorer.size)
+        self._block_keys = self._keys[self._blocks()]
+        self._seen: set[int] = set()
+        self._seen_kinds: set[int] = set()
+        self._waiting: dict[int, list[tuple[Indices, Floats]]] = defaultdict(list)
+        self._best = np.append(0, np.full(self._limit, -np.inf))
+        self.leader: Indices = np.empty(0, dtype=np.int64)
+
+    def run(self) -> "Search":
+        """Each round goes up through the sizes, until one finds nothing better."""
+        self._extend(self.leader[None])
+        split = set[int]()
+        for _ in range(_MOST_ROUNDS):
+            before = self._best.max()
+            for size in range(1, self._limit + 1):
+                if len(chosen := self._next(size)):
+                    self._visit(chosen)
+            if (kind := int(self._block_keys[self.leader].sum())) not in split:
+                split.add(kind)
+                self._split(self.leader)
+            if converged := self._best.max() == before:
+                break
+        self.converged = bool(converged)
+        return self
+
+    def _blocks(self) -> Indices:
+        """Each variant's strongest proxy."""
+        strength = sum(cohort.z**2 for cohort in self._scorer.cohorts) + 1
+        order = np.argsort(-np.asarray(strength), kind="stable")
+        if self._limit == 1:
+            return np.arange(len(order))
+        close = np.all([np.abs(cohort.r) > PROXY_R2 for cohort in self._scorer.cohorts], axis=0)
+        np.fill_diagonal(close, True)
+        blocks: Indices = order[close[order].argmax(axis=0)]
+        return blocks
+
+    def _visit(self, members: Indices) -> None:
+        found = visit(self._scorer, members)
+        self.visits.append(found)
+        size = members.shape[1]
+        self._offer(found.rests, found.swap_scores)
+        if size > 1:
+            self._queue(found.rests, found.rest_scores)
+        if size < self._limit:
+            self._extend(members)
+
+    def _extend(self, bases: Indices) -> None:
+        self._offer(bases, self._scorer.extend(bases)[1])
+
+    def _split(self, members: Indices) -> None:
+        """A variant may be a tag between two causes. Try each of its likeliest stand-ins with a partner."""
+        if not 0 < len(members) < self._limit:
             return
-        _, scores = self.scorer.extend(np.array(bases, dtype=np.int64))
-        count = min(max(_PAIR_SCORES // self._coarseness, _LEAST_PAIR_FIRSTS), self.scorer.size - len(bases[0]))
-        firsts = np.argpartition(-scores, count - 1)[:, :count].tolist()
-        self._extend([tuple(sorted((*base, first))) for base, row in zip(bases, firsts, strict=True) for first in row])
+        rests, bases = less_one(members[None])[0], []
+        for rest, scores in zip(rests, self._scorer.extend(rests)[1], strict=True):
+            order = largest(scores, len(scores) - len(rest))
+            stand_ins = order[_firsts(self._block_keys[order])][: 3 * BEAM]
+            bases.append(np.column_stack([np.tile(rest, (len(stand_ins), 1)), stand_ins]))
+        self._extend(np.concatenate(bases))
 
-    def _take(self, size: int, choose: Choose, wanted: int, least: float) -> list[Configuration]:
-        members, scores = self._waiting[size]
-        worthy = np.flatnonzero(scores > least)
-        if not wanted or not len(worthy):
-            return []
-        chosen = worthy if len(worthy) <= wanted else worthy[choose(scores[worthy], wanted)]
-        scores[chosen] = -np.inf
-        return [tuple(row) for row in np.sort(members[chosen]).tolist()]
+    def _offer(self, bases: Indices, scores: Floats) -> None:
+        flat, size = scores.ravel(), bases.shape[1] + 1
+        worthy = np.flatnonzero(flat > self._least(size, float(flat.max())))
+        if len(worthy) > _MOST_OFFERED:
+            worthy = worthy[largest(flat[worthy], _MOST_OFFERED)]
+        base, added = np.divmod(worthy, scores.shape[1])
+        self._queue(np.column_stack([bases[base], added]), flat[worthy])
 
-    def _extend(self, wanted: list[Configuration]) -> None:
-        bases = [base for base in dict.fromkeys(wanted) if base not in self._extended]
-        self._extended.update(bases)
-        step = max(1, _BLOCK // (self.scorer.size * self.scorer.components))
-        for block in (bases[start : start + step] for start in range(0, len(bases), step)):
-            members = np.array(block, dtype=np.int64).reshape(len(block), len(block[0]))
-            _, scores = self.scorer.extend(members)
-            for row, base in enumerate(block):
-                for k, member in enumerate(base):
-                    siblings = self._grown_by[base[:k] + base[k + 1 :]]
-                    scores[row, siblings] = -np.inf  # already scored, as an extension of that sibling
-                    siblings.append(member)
-            self.tally.add(members, scores)
-            self._queue(members, scores)
+    def _queue(self, members: Indices, scores: Floats) -> None:
+        if not len(members):
+            return
+        size, top = members.shape[1], scores.argmax()
+        if scores[top] > self._best.max() + 1e-6:
+            self.leader = members[top]
+        if scores[top] > self._best[size] + 1e-6:
+            self._best[size] = scores[top]
+        self._waiting[size].append((members, scores))
 
-    def _queue(self, bases: Indices, scores: Floats) -> None:
-        size = bases.shape[1] + 1
-        row, column = divmod(int(scores.argmax()), scores.shape[1])
-        if scores[row, column] > self._best.max():
-            self._leader = tuple(sorted((*bases[row].tolist(), column)))
-        self._best[size] = max(self._best[size], scores[row, column])
-        least = (
-            min(self.tally.log_total + np.log(_WORTH_A_VISIT * self._coarseness), self._best[size] - 5)
-            if size > 1
-            else -np.inf
-        )
-        base, added = np.divmod(np.flatnonzero(scores > least), scores.shape[1])
-        members, waiting = self._waiting[size]
-        keep = waiting > least
-        members = np.concatenate([members[keep], np.column_stack([bases[base], added])])
-        waiting = np.concatenate([waiting[keep], scores[base, added]])
-        if len(waiting) > 8_000:
-            best = np.argpartition(-waiting, 4_000)[:4_000]
-            members, waiting = members[best], waiting[best]
-        self._waiting[size] = members, waiting
+    def _least(self, size: int, offered: float = -np.inf) -> float:
+        """A size that does poorly is still followed for a while, since a better configuration may be a step away."""
+        return float(max(max(self._best[size], offered) - NEGLIGIBLE / 2, max(self._best.max(), offered) - NEGLIGIBLE))
+
+    def _next(self, size: int) -> Indices:
+        """The best configurations not yet visited, and the best of the kinds not yet visited."""
+        if not (waiting := self._waiting.pop(size, None)):
+            return np.empty((0, size), dtype=np.int64)
+        members, scores = (np.concatenate(part) for part in zip(*waiting, strict=True))
+        order = np.argsort(-scores, kind="stable")[: int((scores > self._least(size)).sum())]
+        keys = self._keys[members[order]].sum(axis=1)
+        order = order[_firsts(keys, self._seen)]
+        if self._rng is not None:
+            order = order[np.argsort(-scores[order] - self._rng.gumbel(size=len(order)))]
+        members, scores = members[order], scores[order]
+        kinds = self._block_keys[members].sum(axis=1)
+        chosen = scores > self._best.max() - NEGLIGIBLE / 2
+        chosen[BEAM:] = False
+        chosen[_firsts(kinds, self._seen_kinds)[:BEAM]] = True
+        self._waiting[size].append((members[~chosen], scores[~chosen]))
+        self._seen.update(self._keys[members[chosen]].sum(axis=1).tolist())
+        self._seen_kinds.update(kinds[chosen].tolist())
+        picked: Indices = members[chosen]
+        return picked
 
 
-def on_distinct_variants(scorer: Scorer, fit: Callable[[Scorer], Posterior]) -> Posterior:
-    """Fit one variant of each group of exact proxies, in an order that owes nothing to the file's, and share out."""
-    size = np.abs(scorer.z)
-    company = np.abs(scorer.ld.times(scorer.z)).round(2)
-    order = np.lexsort((-scorer.log_odds, -company, -size.round(9)))
-    alike = np.flatnonzero(np.abs(np.diff(size[order])) < 1e-9)
-    first, second = order[alike], order[alike + 1]
-    r = scorer.ld.r_pairwise(first, second)
-    variances = np.broadcast_to(scorer.prior.variances[0], scorer.size)
-    same = (np.abs(r) > EXACT_PROXY) & (r * scorer.z[first] * scorer.z[second] >= 0)
-    starts = np.ones(scorer.size, dtype=bool)
-    starts[alike[same & np.isclose(variances[first], variances[second], rtol=1e-3)] + 1] = False
-    group = np.empty(scorer.size, dtype=np.int64)
-    group[order] = np.cumsum(starts) - 1
-
-    odds = np.exp(scorer.log_odds)
-    group_odds = np.bincount(group, odds)
-    posterior = fit(scorer.among(order[starts], np.log(group_odds)))
-    share = odds / group_odds[group]
-    shares = [*share.tolist(), 1.0]
-    named = [
-        (probability * prod(shares[v] for v in members), members)
-        for probability, groups in zip(posterior.configuration_probability, posterior.configurations, strict=True)
-        for members in islice(product(*(order[group[order] == g].tolist() if g >= 0 else [-1] for g in groups)), SHOWN)
-    ]
-    probabilities, configurations = zip(*sorted(named, reverse=True)[:SHOWN], strict=True)
-    return replace(
-        posterior,
-        pip=posterior.pip[group] * share,
-        alpha=posterior.alpha[:, group] * share,
-        log_bf=posterior.log_bf[:, group],
-        configurations=np.array(configurations),
-        configuration_probability=np.array(probabilities),
-    )
+def _firsts(keys: Indices, seen: set[int] | None = None) -> Indices:
+    """Where each key first occurs, if it has not been seen."""
+    firsts = np.sort(np.unique(keys, return_index=True)[1])
+    return firsts[[key not in seen for key in keys[firsts].tolist()]] if seen else firsts

@@ -6,12 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, largest
+from locuslens.core.data.constants import EXACT_PROXY, SIGNAL_R2
 from locuslens.core.data.ld import LD
 from locuslens.core.data.locus import Locus
 
-MIN_PURITY = 0.5
-SAME_SIGNAL = 0.5
-EXACT_PROXY = 0.9999
+MIN_PURITY = SIGNAL_R2**0.5
 _BLOCK = 500
 _NOTHING = 1e-18
 
@@ -26,6 +25,8 @@ class CredibleSet:
     """The smallest |r| between two members. None where no member has LD."""
     signal: int
     """The row of the posterior that it comes from."""
+    exists: float
+    """The probability that the signal is there at all."""
     rejection: str | None = None
 
     @property
@@ -40,7 +41,7 @@ class CredibleSet:
         return len(self.variants)
 
 
-def credible_sets(locus: Locus, alpha: Floats, coverage: float, min_purity: float) -> list[CredibleSet]:
+def credible_sets(locus: Locus, alpha: Floats, coverage: float, min_purity: float = MIN_PURITY) -> list[CredibleSet]:
     """One set for each row of `alpha`, rejected ones included, strongest association first."""
     sets: list[CredibleSet] = []
     for signal, probability in enumerate(alpha):
@@ -48,6 +49,10 @@ def credible_sets(locus: Locus, alpha: Floats, coverage: float, min_purity: floa
         if any(set(members.tolist()) == set(other.variants) for other in sets):
             continue
         purity = _purity(members[locus.has_ld[members]], locus.ld, min_purity)
+        if locus.ld and purity is not None and purity < min_purity:
+            one_block = _one_block(probability, coverage, locus.ld, min_purity)
+            if one_block is not None:
+                members, purity = one_block, _purity(one_block[locus.has_ld[one_block]], locus.ld, min_purity)
         rejection = None
         if probability.sum() < coverage - 1e-9:
             rejection = (
@@ -55,7 +60,9 @@ def credible_sets(locus: Locus, alpha: Floats, coverage: float, min_purity: floa
             )
         elif purity is not None and purity < min_purity:
             rejection = f"its variants are not one block of LD (|r| falls to {purity:.2f}, under {min_purity})"
-        sets.append(CredibleSet(members.tolist(), probability[members], purity, signal, rejection))
+        sets.append(
+            CredibleSet(members.tolist(), probability[members], purity, signal, float(probability.sum()), rejection)
+        )
     return sorted(sets, key=lambda found: -abs(locus.z[found.lead]))
 
 
@@ -79,6 +86,21 @@ def _members(probability: Floats, coverage: float, ld: LD | None) -> Indices:
     if ld is not None and len(near):
         tied |= np.abs(ld.r(np.array([edge]), near)[0]) > EXACT_PROXY
     return np.concatenate([order[: last + 1], near[tied]])
+
+
+def _one_block(probability: Floats, coverage: float, ld: LD, min_purity: float) -> Indices | None:
+    """A set that reaches the coverage by passing over each variant in loose LD with a likelier member, if one does."""
+    order = largest(probability, min(int((probability > _NOTHING).sum()), 4 * _BLOCK))
+    order = order[~(np.abs(ld.r(order[:1], order)[0]) < min_purity)]
+    if probability[order].sum() < coverage:
+        return None
+    loose, passed_over = np.abs(ld.r(order, order)) < min_purity, np.zeros(len(order), dtype=bool)
+    for place in np.flatnonzero(loose.any(axis=1)):
+        if not passed_over[place]:
+            passed_over |= loose[place]
+    allowed = np.zeros(len(probability))
+    allowed[order[~passed_over]] = probability[order[~passed_over]]
+    return _members(allowed, coverage, ld) if allowed.sum() >= coverage else None
 
 
 def _purity(members: Indices, ld: LD | None, min_purity: float) -> float | None:

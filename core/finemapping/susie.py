@@ -4,23 +4,24 @@ With several cohorts, an effect has one causal variant but its own size in each,
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, exp, log_sum, normalise
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.ld import IMPOSSIBLE
-from locuslens.core.finemapping.model import Posterior, Problem, inclusion
+from locuslens.core.finemapping.configurations import scorer_for
+from locuslens.core.finemapping.problem import Posterior, Problem, inclusion
+from locuslens.core.finemapping.search import Search
 from locuslens.core.model.bayes_factor import single_variant
-from locuslens.core.model.evidence import Evidence, evidence_of
-from locuslens.core.priors.effect_size import Mixture
+from locuslens.core.model.likelihood import regress
+from locuslens.core.priors.effect_size import EffectPrior, Mixture
 
 _MAX_SWEEPS = 200
 _SETTLING = 8
 _WORTH_WATCHING = 3
 _TOLERANCE = 1e-3
-_PROXY_R2, _PROXY_BLUR = 0.8, 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +37,12 @@ class _Effect:
 
 
 def susie(problem: Problem) -> Posterior:
-    effects = _from_anchors(problem)
+    effects = _initial_effects(problem)
     converged = settle(problem, effects)
-    log_bf = np.array([_blurred(effect, problem) for effect in effects]).reshape(-1, len(problem.locus))
-    alpha = normalise(log_bf + problem.log_prior)
+    log_bf = np.array([problem.likelihood.softened(effect.log_bf, effect.noise) for effect in effects])
+    log_bf = log_bf.reshape(-1, len(problem.rows))
+    fitted = np.array([effect.alpha.sum() for effect in effects])[:, None]
+    alpha = fitted * normalise(log_bf + problem.log_prior)
     return Posterior(inclusion(alpha), alpha, log_bf, converged)
 
 
@@ -69,42 +72,34 @@ def settle(problem: Problem, effects: list[_Effect], watch: Callable[[int, int, 
     return converged
 
 
-def _blurred(effect: _Effect, problem: Problem) -> Floats:
-    """Close proxies differ on a few haplotypes, which a panel samples worst, so trust their order a little less."""
-    if effect.noise == 1:
-        return effect.log_bf
-    assert problem.locus.ld is not None
-    best = int(effect.log_bf.argmax())
-    blur = 1 + _PROXY_BLUR * (1 - 1 / effect.noise) * (problem.locus.ld.r_with(best) ** 2 > _PROXY_R2)
-    log_bf: Floats = effect.log_bf[best] + (effect.log_bf - effect.log_bf[best]) / blur
-    return log_bf
-
-
-def _from_anchors(problem: Problem) -> list[_Effect]:
-    """Started from nothing, SuSiE settles on a tag that stands between two causal variants."""
-    if problem.locus.cohorts:
-        return []
-    known = evidence_of(problem.locus)
+def _initial_effects(problem: Problem) -> list[_Effect]:
+    """Those of the best configuration. Started from nothing, SuSiE settles on a tag between two causal variants."""
+    places = np.searchsorted(problem.rows, problem.prepared.candidates)
+    among = replace(problem, rows=problem.rows[places], log_prior=problem.log_prior[places], effect=EffectPrior())
+    members = places[Search(scorer_for(among, Mixture.of(1)), problem.max_causal).run().leader]
+    members = members[np.argsort(-np.abs(problem.likelihood.z[members]))]
+    fits = [regress(cohort.z, cohort.ld, members.tolist(), 1e-3) for cohort in problem.likelihoods]
     effects = []
-    for variant, size in zip(known.anchors[: problem.max_causal], known.anchor_effects, strict=False):
-        alpha = np.zeros(len(known.z))
-        alpha[variant] = 1
-        effects.append(_Effect(alpha, alpha, 0.0, size * alpha[None], size * known.ld.r_with(variant)[None]))
+    for place, variant in enumerate(members):
+        alpha = 1.0 * (np.arange(len(problem.rows)) == variant)
+        sizes = np.array([fit.effects[[place]] for fit in fits])
+        effects.append(_Effect(alpha, alpha, 0.0, sizes * alpha, sizes * [fit.r[place] for fit in fits]))
     return effects
 
 
 class _SingleEffect:
     def __init__(self, problem: Problem) -> None:
-        loci = [cohort.locus for cohort in problem.locus.cohorts] or [problem.locus]
-        self._cohorts: list[Evidence] = [evidence_of(locus) for locus in loci]
-        self._fixed = [problem.effect.fixed(locus) for locus in loci] if problem.effect.is_fixed else None
-        self._log_prior = problem.log_prior
+        self._cohorts = problem.likelihoods
+        self._fixed = [problem.effect.fixed(locus) for locus in problem.loci] if problem.effect.is_fixed else None
+        # The variants that are not fitted take part as one more, which shows nothing.
+        unfitted = max(1 - np.exp(problem.log_prior).sum(), 1e-300)
+        self._log_prior = np.append(problem.log_prior, np.log(unfitted))
         self._z = np.array([cohort.z for cohort in self._cohorts])
         self._runaway = 1_000 * (1 + np.abs(self._z).max())
-        self._present = np.array([locus.has_ld for locus in loci], dtype=np.float64)
+        self._present = np.array([cohort.ld.known for cohort in self._cohorts], dtype=np.float64)
         # Effects with next to no evidence take most of the time, and only spread the prior over the PIPs. susieR
         # keeps them, so they are kept where that shows and the model is its own: a small locus with exact LD.
-        as_in_susier = len(loci) == 1 and not self._cohorts[0].ld_error and len(problem.locus) < 2_000
+        as_in_susier = len(self._cohorts) == 1 and problem.prepared.is_exact and len(problem.rows) < 2_000
         self._least_evidence = 0.0 if as_in_susier else 0.05
 
     def given(self, others: list[_Effect], before: _Effect | None) -> _Effect | None:
@@ -115,18 +110,19 @@ class _SingleEffect:
             residual = residual - fitted
             if np.abs(residual).max() > self._runaway:
                 raise Refusal(IMPOSSIBLE)
-            here = fitted**2 @ (before.alpha if before else normalise(0.5 * (residual**2).sum(axis=0)))
-            explained = (mean * fitted).sum(axis=1)
-            noise += [cohort.subtraction_error(explained[k], here[k]) for k, cohort in enumerate(self._cohorts)]
-        priors = self._fixed or [Mixture.of(v) for v in noise * self._best_variances(residual**2 / noise[:, None])]
+            noise += np.maximum((mean * fitted).sum(axis=1), 0) * [cohort.ld_error for cohort in self._cohorts]
+        chi_square = np.column_stack([residual**2 / noise[:, None], np.zeros(len(noise))])
+        priors = self._fixed or [Mixture.of(v) for v in noise * self._best_variances(chi_square)]
         if not any(prior.variances.any() for prior in priors):
             return None
         parts = [single_variant(*cohort) for cohort in zip(residual, priors, noise, strict=True)]
         log_bf = (self._present * [log_bf for log_bf, _ in parts]).sum(axis=0)
-        evidence = float(log_sum(log_bf + self._log_prior))
+        variances = np.array([prior.variances.mean() for prior in priors])
+        shows_nothing = -np.log1p(variances / noise).sum() / 2
+        evidence = float(log_sum(np.append(log_bf, shows_nothing) + self._log_prior))
         if evidence <= self._least_evidence:
             return None
-        alpha = exp(log_bf + self._log_prior - evidence)
+        alpha = exp(log_bf + self._log_prior[:-1] - evidence)
         mean = alpha * residual * [shrinkage for _, shrinkage in parts]
         fitted = np.array([cohort.ld.times(b) for cohort, b in zip(self._cohorts, mean, strict=True)])
         return _Effect(alpha, log_bf, evidence, mean, fitted, float(noise.mean()))

@@ -6,13 +6,17 @@ from locuslens.core.finemapping.fit import Fit
 
 
 def fit_table(fit: Fit) -> pd.DataFrame:
-    """One row a variant, in the order of the locus. Credible sets are numbered from 1."""
+    """One row a variant, in the order of the locus. Credible sets are numbered from 1.
+
+    `z` is the file's own, and `adjusted_z` what the error model made of it.
+    """
     variants = fit.locus.variants.reset_index(drop=True)
     membership = {
         v: number for number, found in reversed(list(enumerate(fit.credible_sets, 1))) for v in found.variants
     }
     return variants[["id", "chromosome", "position", "effect_allele", "other_allele", "beta", "se", "z"]].assign(
         position=variants["position"].where(variants["chromosome"] != "").astype("Int64"),
+        adjusted_z=fit.prepared.z,
         neg_log_10_p_value=variants["log10p"],
         pip=fit.pip,
         credible_set=pd.Series(membership, dtype="Int64"),

@@ -57,7 +57,7 @@ def read_panel(
         matrix = read_matrix(path, near)
         with reading(path):
             if matrix.problem:
-                return Panel(path, LD.for_colouring(matrix.values), matrix.labels, problem=matrix.problem)
+                return Panel(path, LD.unchecked(matrix.values), matrix.labels, problem=matrix.problem)
             return Panel(path, LD.from_matrix(matrix.values, in_sample=in_sample, panel_size=size), matrix.labels)
     if chain:
         variants, kept = lifted_variants(genotypes.variants, chain)

@@ -1,1 +1,9 @@
-"""What the data say before any prior on the variants: their errors, and the one Bayes factor."""
+"""What the data say before any prior: the error model, and the one Bayes factor."""
+
+from locuslens.core.model.bayes_factor import single_variant
+from locuslens.core.model.checks import decide
+from locuslens.core.model.conditioning import condition, narrowed
+from locuslens.core.model.prepared import Prepared, prepare
+from locuslens.core.model.samples import score_statistics
+
+__all__ = ["Prepared", "condition", "decide", "narrowed", "prepare", "score_statistics", "single_variant"]

@@ -11,12 +11,11 @@ import pandas as pd
 
 from locuslens.core.data.alignment import match
 from locuslens.core.data.arrays import Floats, Indices, Mask
+from locuslens.core.data.constants import LEAST_WEIGHT
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.genes import Gene
 from locuslens.core.data.locus import Locus
 
-# No variant's weight falls below this share of the largest, so strong data can always overrule a prior.
-FLOOR = 1e-4
 _PROMOTER_UPSTREAM, _PROMOTER_DOWNSTREAM = 2_000, 200
 _TSS_HALF_DISTANCE = 20_000
 _GENE_REACH = 1_000_000
@@ -77,7 +76,7 @@ class GivenWeights(Annotation):
     def score(self, locus: Locus) -> Floats:
         weights = self.given(locus)
         weights = np.nan_to_num(weights, nan=float(np.nanmedian(weights)))
-        log_weights: Floats = np.log(np.maximum(weights, max(FLOOR * weights.max(), 1e-300)))
+        log_weights: Floats = np.log(np.maximum(weights, max(LEAST_WEIGHT * weights.max(), 1e-300)))
         return log_weights
 
 
@@ -132,7 +131,7 @@ def prior_weights(locus: Locus, folds: Mapping[Annotation, float]) -> Floats:
         if not 0 < fold < np.inf:
             raise Refusal(f"The fold for {annotation.label} must be above 0; got {fold:g}.")
         log_weights += np.log(fold) * annotation.score(locus)
-    weights = np.maximum(np.exp(log_weights - log_weights.max()), FLOOR)
+    weights = np.maximum(np.exp(log_weights - log_weights.max()), LEAST_WEIGHT)
     scaled: Floats = weights / weights.mean()
     return scaled
 

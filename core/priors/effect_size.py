@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, log_sum
+from locuslens.core.data.constants import EFFECT_VARIANCE
 from locuslens.core.data.findings import Refusal, look_up
 from locuslens.core.data.locus import Locus
 
@@ -33,9 +34,8 @@ class Mixture:
 
     @classmethod
     def reaching(cls, z: Floats) -> "Mixture":
-        """A grid up to the largest z², since too small a variance splits one strong signal into several."""
-        largest = max(float(np.abs(z).max()) ** 2, 36)
-        return cls.of(largest / 4, largest)
+        """Wide enough for each variant's own z, since too small a variance splits one strong signal into several."""
+        return cls(EFFECT_VARIANCE + z[None] ** 2, np.zeros(1))
 
 
 @dataclass(frozen=True)

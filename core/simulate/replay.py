@@ -10,12 +10,11 @@ from locuslens.core.data.findings import some
 from locuslens.core.data.locus import Locus
 from locuslens.core.data.statistics import log10p_from_z
 from locuslens.core.finemapping.cojo import select
-from locuslens.core.finemapping.conditioning import conditional_z
 from locuslens.core.finemapping.infer import log_shares
-from locuslens.core.finemapping.model import Problem
+from locuslens.core.finemapping.problem import Problem
 from locuslens.core.finemapping.shotgun import finemap_scorer
 from locuslens.core.finemapping.susie import settle
-from locuslens.core.model.evidence import evidence_of
+from locuslens.core.model.prepared import prepare
 from locuslens.core.priors.effect_size import EffectPrior
 
 _MOST_STEPS = 10
@@ -35,11 +34,11 @@ def configurations(variants: int, limit: int) -> int:
 
 
 def conditioning(locus: Locus, limit: int) -> list[Step]:
-    evidence = evidence_of(locus)
-    steps = [Step("Test each variant alone. The strongest will be held fixed.", log10p_from_z(evidence.z)[None], [])]
-    for row in select(evidence, limit)[1]:
+    likelihood = prepare(locus).whole
+    steps = [Step("Test each variant alone. The strongest will be held fixed.", log10p_from_z(likelihood.z)[None], [])]
+    for row in select(likelihood, limit)[1]:
         held = row[row >= 0].tolist()
-        left = log10p_from_z(conditional_z(evidence, held)[0])
+        left = log10p_from_z(likelihood.conditional(held)[0])
         steps.append(Step(f"Hold {_named(locus, held)} fixed, and test the rest again.", left[None], held))
     last = steps[-1]
     reason = "The limit is reached" if len(last.chosen) == limit else "Nothing significant is left"
@@ -84,7 +83,7 @@ def shotgun(locus: Locus, limit: int, seed: int = 0) -> list[Step]:
 
 
 def _problem(locus: Locus, limit: int) -> Problem:
-    return Problem(locus, log_shares(None, len(locus)), limit, EffectPrior())
+    return Problem(prepare(locus), np.arange(len(locus)), log_shares(None, len(locus)), limit, EffectPrior())
 
 
 def _named(locus: Locus, variants: list[int]) -> str:

@@ -3,19 +3,20 @@
 import logging
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
 from locuslens.core.coloc.hypotheses import LEAST_KEPT
 from locuslens.core.data.findings import Finding, Refusal
-from locuslens.core.data.locus import Locus
 from locuslens.core.data.region import Region
 from locuslens.core.finemapping.fit import finemap
 from locuslens.core.finemapping.infer import Model, infer
 from locuslens.core.finemapping.methods import usual_method
-from locuslens.core.finemapping.model import Posterior
+from locuslens.core.finemapping.problem import Posterior
 from locuslens.core.finemapping.trust import assess
+from locuslens.core.model.prepared import Prepared
 from locuslens.core.study.loading import annotations_of, load_traits
 from locuslens.core.study.priors.sufficient import SURE, ld_score_sums, sufficient_statistics
 from locuslens.core.study.records import LocusResult, PairResult, ScanPlan, SetResult, Site, TileResult
@@ -45,7 +46,7 @@ def _without_chain(message: str) -> str:
 def _analysed(plan: ScanPlan, site: Site) -> LocusResult:
     traits, annotations, fitted = load_traits(plan, site), annotations_of(plan).values(), dict[object, Posterior]()
 
-    def once(locus: Locus, model: Model) -> Posterior:
+    def once(locus: Prepared, model: Model) -> Posterior:
         if (key := (locus, model.fingerprint)) not in fitted:
             fitted[key] = infer(locus, model)
         return fitted[key]
@@ -54,7 +55,7 @@ def _analysed(plan: ScanPlan, site: Site) -> LocusResult:
     pairs, qtl_fits, refused = [], [fit] if site.gene else [], dict(traits.refused)
     for key, qtl in traits.qtls.items():
         try:
-            coloc = colocalize(traits.first, qtl, infer=once)
+            coloc = colocalize(fit.prepared, qtl, infer=once)
             pairs.append(_pair(*key, coloc))
             qtl_fits.append(coloc.pair.best_fit(1))
         except Refusal as refusal:
@@ -78,7 +79,7 @@ def _analysed(plan: ScanPlan, site: Site) -> LocusResult:
         lead=fit.locus.ids[fit.locus.lead],
         credible_sets=sets,
         coloc=pairs,
-        findings=[Finding(f.code, f.severity, f.message, f.variants[:20], f.remedy) for f in fit.findings],
+        findings=[replace(finding, variants=finding.variants[:20]) for finding in fit.findings],
         statistics=sufficient_statistics(fit, annotations) if annotations else None,
         qtl_statistics=[
             sufficient_statistics(one, annotations) for one in qtl_fits if annotations and (one.pip > SURE).any()

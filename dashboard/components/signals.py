@@ -38,10 +38,9 @@ def signal_card(scene: Scene, number: int, found: CredibleSet) -> Component:
         held = set(locus.trait.causal) & {locus.ids[v] for v in found.variants}
         rows.append(html.P("★ Holds a true causal variant." if held else "✕ Misses every true causal variant."))
     trust = assess(fit, found, scene.engine.cache.infer)
-    sure = f"{found.coverage:.0%}" if found.coverage < 0.995 else "over 99%"
     reasons = [html.Li([html.B(_MARKS[r.level], className=r.level), r.text]) for r in trust.reasons]
     summary = html.Summary(
-        [html.B(f"{trust.level.capitalize()}", className=trust.level), f" · {sure} sure to hold the cause"]
+        [html.B(f"{trust.level.capitalize()}", className=trust.level), f" · {100 * fit.coverage:g}% credible set"]
     )
     return card(
         html.Span([f"Signal {number}", html.Span(count(len(found), "variant"), className="size")], className="spread"),
@@ -88,7 +87,7 @@ def index_card(scene: Scene) -> Component | None:
     """Holding the index variant fixed, and letting go again."""
     held, name = scene.view.given, scene.locus.ids[scene.index]
     actions = [button(f"Release {one}", {"given": [other for other in held if other != one]}, "action") for one in held]
-    if scene.fit.locus.has_ld[scene.index] and scene.locus.trait.signed:
+    if scene.locus.has_ld[scene.index] and scene.fit.prepared.likelihood is not None:
         actions.insert(0, button(f"Condition on {name}", {"given": [*held, name], "index": None}, "action"))
     about = "Holds a variant fixed and shows what is left. Click any variant in a plot to offer it here."
     return card("Conditioning", html.Div(actions, className="offers"), about=about) if actions else None

@@ -5,13 +5,12 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Finding, Refusal
-from locuslens.core.model.checks import checked, predict
-from locuslens.core.model.evidence import score_statistics
+from locuslens.core.model import score_statistics
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.figures.checks import against
 from locuslens.dashboard.figures.style import Screen, note
-from locuslens.dashboard.scene import Scene
+from locuslens.dashboard.scene import Scene, prepared
 from locuslens.dashboard.tabs.content import Content, plain_plot
 
 _LISTED = 12
@@ -24,26 +23,22 @@ _LOSSES = {
     "allele_flip": "Set aside: sign contradicts LD",
     "too_weak": "Set aside: far weaker than LD implies",
     "under_sampled": "Fewer samples: z filled in from proxies",
-    "too_few_samples": "Set aside: far fewer samples",
     "without_ld": "Likely causal, but without LD",
     "beyond_panel": "Significant, but beyond the panel",
 }
 
 
 def checks_tab(scene: Scene, screen: Screen) -> Content:
-    locus, theme, fitted = scene.locus, screen.theme, checked(scene.locus)
-    doubtful = locus.has_ld & ~fitted.has_ld
+    locus, theme, fitted = scene.locus, screen.theme, prepared(scene.locus)
+    doubtful = np.isin(np.arange(len(locus)), fitted.outliers)
     try:
         findings = scene.fit.findings
     except Refusal as refusal:
-        findings = (*fitted.findings, Finding("refused", "warning", str(refusal)))
+        findings = (*locus.findings, *fitted.findings, Finding("refused", "warning", str(refusal)))
 
-    if locus.has_signed_ld and fitted.has_ld.any():
+    if np.isfinite(fitted.expected).any():
         expected = np.full(len(locus), np.nan)
-        # A doubtful variant is predicted with itself in, and the rest with it out, so that it spoils no other point.
-        for told, rows in ((predict(locus), doubtful), (predict(fitted), ~doubtful)):
-            shown = rows[told.variants]
-            expected[told.variants[shown]] = told.expected[shown]
+        expected[fitted.candidates] = fitted.expected
         observed = np.where(np.isnan(expected), np.nan, score_statistics(locus))
         plot = against(
             locus,
@@ -108,7 +103,7 @@ def _counts_card(scene: Scene, findings: tuple[Finding, ...]) -> Component:
         steps |= {
             "Within the panel's span": int(locus.covered.sum()),
             "Matched to the panel": int(locus.has_ld.sum()),
-            "Consistent with its LD": int(checked(locus).has_ld.sum()),
+            "Consistent with its LD": int(locus.has_ld.sum()) - len(prepared(locus).outliers),
         }
     return cards.card(
         "Variants kept at each step",
@@ -126,7 +121,7 @@ def _decision_card(scene: Scene) -> Component:
         return {key: [*ids, variant] if key == chosen else ids for key, ids in others.items()}
 
     labels = {"flip": "Flip its sign", "drop": "Drop it"}
-    if scene.locus.has_ld[scene.index] and not checked(scene.locus).has_ld[scene.index]:
+    if scene.index in prepared(scene.locus).outliers:
         labels["keep"] = "Restore it as given"
     actions = [button(label, only(key, name), "action") for key, label in labels.items() if name not in decisions[key]]
     undo = [

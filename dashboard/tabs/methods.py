@@ -2,20 +2,19 @@
 
 from dash import html
 
-from locuslens.core import Fit, Locus, Refusal
+from locuslens.core import Fit, Prepared, Refusal
 from locuslens.core.finemapping.compare import agreement
 from locuslens.core.finemapping.fit import Infer
 from locuslens.core.finemapping.infer import Model
-from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.finemapping.model import Posterior
-from locuslens.core.model.checks import checked
+from locuslens.core.finemapping.methods import METHODS, usual_method
+from locuslens.core.finemapping.problem import Posterior
 from locuslens.core.runtime import Pending
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.components.signals import configurations_card
 from locuslens.dashboard.figures.methods import pip_heat_map, sets_by_limit
 from locuslens.dashboard.figures.style import Screen
-from locuslens.dashboard.scene import Scene
+from locuslens.dashboard.scene import Scene, prepared
 from locuslens.dashboard.tabs.content import Content
 
 _FITTING = "fitting…"
@@ -25,8 +24,8 @@ _PATIENCE = 0.25
 def methods_tab(scene: Scene, screen: Screen) -> Content:
     deadline, limit = scene.engine.jobs.within(_PATIENCE), scene.view.max_causal
 
-    def infer(locus: Locus, model: Model) -> Posterior:
-        return deadline.result((locus.fingerprint, model.fingerprint), lambda: scene.engine.cache.infer(locus, model))
+    def infer(data: Prepared, model: Model) -> Posterior:
+        return deadline.result((data.fingerprint, model.fingerprint), lambda: scene.engine.cache.infer(data, model))
 
     names, fits = {}, dict[str, Fit | str]()
     for name, method in METHODS.items():
@@ -41,7 +40,7 @@ def methods_tab(scene: Scene, screen: Screen) -> Content:
     if not done:
         done = {"ABF": scene.finemap(scene.locus, "abf")}  # raises the refusal that they all met
 
-    swept = "susie" if METHODS[scene.method].single_signal and scene.locus.has_signed_ld else scene.method
+    swept = usual_method(scene.locus) if METHODS[scene.method].single_signal else scene.method
     sweep = {k: _attempt(scene, swept, k, infer) for k in range(1, 11)}
     sets = {k: scene.numbered(fit) if isinstance(fit, Fit) else fit for k, fit in sweep.items()}
     signal_of = {
@@ -69,7 +68,7 @@ def methods_tab(scene: Scene, screen: Screen) -> Content:
 
 def _attempt(scene: Scene, method: str, limit: int, infer: Infer, *, lower: bool = False) -> Fit | str:
     """The fit, or why there is none. With `lower`, take up a refusal's offer of a lower limit."""
-    if lacking := METHODS[method].lacks(checked(scene.locus)):
+    if lacking := METHODS[method].lacks(prepared(scene.locus)):
         return "needs usable LD" if lacking.startswith("LD") else "needs signs"
     try:
         return scene.finemap(scene.locus, method, limit, infer)

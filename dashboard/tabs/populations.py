@@ -22,7 +22,7 @@ def populations_tab(scene: Scene, screen: Screen) -> Content:
         )
     frame = framed(scene, scene.fit.region, screen)
     fits = {cohort.locus.trait.label: scene.finemap(cohort.alone) for cohort in locus.cohorts}
-    fits["Joint fit" if scene.method in ("susie", "ems") else "Meta-analysis"] = scene.fit
+    fits["Joint fit" if scene.fit.model.entry.fits_cohorts else "Meta-analysis"] = scene.fit
     panels = []
     for name, fit in fits.items():
         panel = pips(fit, scene.numbered(fit), None, index, frame)

@@ -1,0 +1,70 @@
+"""Every constant that can change the default fine-mapping's answer. docs/methods.md shows where each one enters.
+
+Those marked "tuned" were set on simulated loci, seeds 0 to 999. A constant that another method's paper fixes, or that
+only says when its iterations stop, stands beside that method.
+"""
+
+# The LD
+
+USUAL_PANEL_SIZE = 500
+"""A matrix of unknown origin is most often from about this many people of the 1000 Genomes Project."""
+LEAST_CALLED = 0.8
+"""A variant that was called in a smaller share of the panel is left without LD."""
+LD_REACH = 250_000
+"""Base pairs. Outside a few known regions, little LD reaches further."""
+DIVERGENCE_ERROR = 0.5
+"""The error that r is given at least, for each unit by which the allele frequencies diverge. Tuned."""
+UNSEEN_HAPLOTYPES = 0.6
+"""Times e / p(1 − p): the share of a variant that lies on haplotypes which the panel missed. Tuned."""
+TAG_ERROR = 0.015
+"""The variance, relative to its size, of what a signal adds to a loosely linked variant's z. Tuned."""
+
+# Each variant's measurement
+
+LEAST_LOSS = 0.004
+"""The smallest loss of information that is told from none. Each further class of loss has four times the odds."""
+LOSSY_ODDS = 0.12
+"""The prior odds of that class against no loss. They halve from each class to the next. Tuned."""
+FLIP_ODDS = 0.001
+"""The prior odds that a variant's alleles were mixed up."""
+PRIOR_WEIGHT = 15
+"""The prior on a locus's error parameters counts as this many variants. Tuned."""
+SHARED_ABSENCE = 0.5
+"""How far two variants with fewer samples lack the same people: halfway between a chip's gaps and random ones."""
+INFLATED_BELOW = 0.9
+"""Poor imputation can inflate a tag, but not beyond the cause. So not one above this share of the strongest z."""
+FREQUENCY_SLACK = 0.02
+"""How far a genotype's variance may stray from 2p(1 − p) before it counts as lost information."""
+MARGIN_SDS = 1.5
+"""A variant that is within this many SDs of measurement error of the strongest may really be as strong. Tuned."""
+
+# The default prior
+
+EFFECT_VARIANCE = 50
+"""Of a causal variant's z, beyond its own z². Signals that can just be found have a z of about 7."""
+DETECTABLE = 20
+"""The χ² at which an effect has half its prior weight. Far weaker ones cannot be told from noise. Tuned."""
+SIGNAL_ODDS = 4
+"""The prior odds of one signal against none, summed over the locus. Tuned."""
+LEAST_WEIGHT = 1e-4
+"""No variant's prior weight falls below this share of the largest, so none is ruled out."""
+
+# Signals and sets
+
+SIGNAL_R2 = 0.25
+"""Variants in weaker LD than this do not stand for one signal, as in DAP-G. A set's purity must reach its root."""
+PROXY_R2 = 0.9
+"""Variants in stronger LD than this cannot be conditioned on each other, as in COJO."""
+EXACT_PROXY = 0.9999
+"""An |r| that differs from 1 by no more than rounding."""
+
+# The work done
+
+NEGLIGIBLE = 16
+"""A gap in χ² that leaves an explanation under a thousandth of the best one's probability."""
+CANDIDATES = (250, 2_000)
+"""The least and most variants that the error model and the searches look at."""
+ESTIMATION_ROUNDS = 4
+"""The error parameters barely move after this many."""
+BEAM = 10
+"""How many of the best, and how many of the most unlike, configurations of each size a search's round visits."""

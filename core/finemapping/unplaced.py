@@ -1,0 +1,83 @@
+"""Signals that have no credible set. A reader must still hear of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from locuslens.core.data.constants import SIGNAL_R2
+from locuslens.core.data.findings import Finding, count
+from locuslens.core.data.statistics import GENOME_WIDE_Z, log10p_from_z, p_text
+from locuslens.core.finemapping.infer import Model
+from locuslens.core.finemapping.methods import DEFAULT_METHOD, METHODS
+from locuslens.core.finemapping.sets import CredibleSet
+from locuslens.core.model.conditioning import left_over
+from locuslens.core.model.prepared import Prepared
+
+
+@dataclass(frozen=True)
+class Unplaced:
+    variant: int
+    """The one that shows it best."""
+    is_certain: bool
+    finding: Finding
+
+
+def unplaced(prepared: Prepared, model: Model, sets: list[CredibleSet]) -> list[Unplaced]:
+    """The fit's own signals whose sets were rejected, and the strongest association that no signal explains."""
+    if prepared.likelihood is None:
+        return []
+    placed, found = [one.lead for one in sets if not one.rejection], []
+    remaining = np.abs(left_over(prepared, placed))
+    for one in sets:
+        # SuSiE's near-empty effects have rejected sets too, and are no signals.
+        is_signal = model.entry.searches or remaining[one.lead] > GENOME_WIDE_Z
+        if one.rejection and is_signal and (one.exists > 0.9 or remaining[one.lead] > GENOME_WIDE_Z):
+            found.append(_rejected(prepared, one))
+    return found + _unexplained(prepared, model, [*placed, *(signal.variant for signal in found)])
+
+
+def _rejected(prepared: Prepared, one: CredibleSet) -> Unplaced:
+    name, is_certain = prepared.locus.ids[one.lead], one.exists > 0.95
+    message = (
+        f"There {'is' if is_certain else 'may be'} a signal that cannot be placed. Its likeliest variant is {name} "
+        f"(probability {one.probability[0]:.2f}), but it has no credible set: {one.rejection}."
+    )
+    return Unplaced(one.lead, is_certain, Finding("unplaced_signal", "warning", message, (name,)))
+
+
+def _unexplained(prepared: Prepared, model: Model, leads: list[int]) -> list[Unplaced]:
+    """A variant without LD stands for nothing here, so its best tag is held fixed in its place."""
+    locus, whole = prepared.locus, prepared.whole
+    held = list(dict.fromkeys(lead if locus.has_ld[lead] else prepared.links.best_tag(lead) for lead in leads))
+    held = [variant for variant in held if variant >= 0]
+    remaining = np.abs(left_over(prepared, held)) * locus.has_ld
+    beyond_error = np.abs(whole.conditional(held)[0])
+    # With the panel's error in doubt, only an association that stands on its own is worth a mention.
+    stands_alone = np.minimum(remaining, np.abs(prepared.z)) > np.maximum(
+        GENOME_WIDE_Z, np.abs(prepared.z) * 3 * SIGNAL_R2
+    )
+    is_full = len(leads) >= model.max_causal
+    shown = stands_alone | (is_full & (beyond_error > GENOME_WIDE_Z))
+    shown[prepared.outliers] = False
+    if not shown.any():
+        return []
+    variant = int((remaining * shown).argmax())
+    name, is_certain = locus.ids[variant], bool(beyond_error[variant] > GENOME_WIDE_Z)
+    p = p_text(log10p_from_z(remaining[[variant]])[0])
+    if is_full and is_certain:
+        allowed = count(model.max_causal, "causal variant")
+        message = f"{model.entry.label} was allowed {allowed}, and {name} is still associated beyond that (p = {p})."
+        if model.entry.single_signal:
+            remedy = "Choose a method that allows several."
+        elif model.max_causal < METHODS[DEFAULT_METHOD].max_causal:
+            remedy = "Raise the maximum number of causal variants."
+        else:
+            remedy = "Narrow the window, or condition on the strongest signals."
+        return [Unplaced(variant, True, Finding("limit_too_low", "warning", message, (name,), remedy, trust="shaky"))]
+    given = " once the signals are subtracted" if leads else ""
+    message = (
+        f"{name} is still associated{given} (p = {p}). That may be another signal, but the errors of the LD or of the "
+        "statistics could also produce it."
+    )
+    remedy = "" if whole.ld.in_sample else "The study's own LD would tell."
+    return [Unplaced(variant, False, Finding("unplaced_signal", "warning", message, (name,), remedy))]

@@ -1,0 +1,228 @@
+"""The error model: how the statistics depart from the LD, estimated for one locus. docs/methods.md states it.
+
+    z_j = a_j t_j + noise_j      t ~ N(R b, τ R + tag error)
+
+t is what a full sample of perfect genotypes would show. Each variant's a and noise come from one of a few classes.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+
+from locuslens.core.data.arrays import Floats, Mask, normalise
+from locuslens.core.data.constants import (
+    EFFECT_VARIANCE,
+    ESTIMATION_ROUNDS,
+    FLIP_ODDS,
+    INFLATED_BELOW,
+    LEAST_LOSS,
+    LOSSY_ODDS,
+    MARGIN_SDS,
+    PRIOR_WEIGHT,
+    SHARED_ABSENCE,
+    TAG_ERROR,
+    UNSEEN_HAPLOTYPES,
+)
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.ld import IMPOSSIBLE, LD
+from locuslens.core.data.statistics import GENOME_WIDE_Z
+from locuslens.core.model.likelihood import Likelihood, Regression, regress, stepwise
+
+# The classes: sound; itself a signal; flipped; six that fall short; and the three worst of those as inflation.
+_ODDS = LEAST_LOSS * 4.0 ** np.arange(6)
+_LOSSES, _LOSS_ODDS = _ODDS / (1 + _ODDS), LOSSY_ODDS / 2.0 ** np.arange(6)
+_LOSS = np.r_[0, 0, 0, _LOSSES, _LOSSES[3:]][:, None]
+_FACTOR = np.r_[1, 1, -1, (1 - _LOSSES) ** 0.5, (1 - _LOSSES[3:]) ** -0.5][:, None]
+_PRIOR = np.r_[1, FLIP_ODDS, FLIP_ODDS, _LOSS_ODDS, 2 * _LOSS_ODDS[3:]]
+_SIGNAL, _INFLATED, _GROSS = 1, _FACTOR[:, 0] > 1, _FACTOR[:, 0] < 0.8
+_ROUNDING = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Measurements:
+    """Of the candidates."""
+
+    z: Floats
+    """Score statistics."""
+    ld: LD
+    least_ld_error: float
+    share: Floats
+    """Of the full sample."""
+    information: Floats
+    maf: Floats
+    trusted: Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """What the model made of the candidates."""
+
+    likelihood: Likelihood
+    expected: Floats
+    """Each z as the other variants predict it."""
+    outlier: Floats
+    """The probability that a variant is flipped, or has lost half its information, beyond what its columns say."""
+    is_exact: bool = False
+    """Whether z and R are used as they were given."""
+
+
+def estimate(data: Measurements) -> Errors:
+    """A study's own LD is taken at its word, unless the statistics contradict it."""
+    if not data.least_ld_error and (data.trusted.all() or data.share.min() > 1 - LEAST_LOSS):
+        signals = stepwise(data.z, data.ld, 0, np.full(len(data.z), LEAST_LOSS))
+        deficit = data.ld.deficit
+        noise = _ROUNDING * (10 + data.z**2 / 25) + 2 * deficit
+        covariance = data.ld.r_or_zero(slice(None)) + _free(signals, data.z)
+        expected, variance, _, _ = _leave_one_out(covariance, noise, data.z)
+        worst = ((data.z - expected) ** 2 / (variance + noise))[~data.trusted].max(initial=0)
+        if data.trusted.all() or (not deficit and worst < GENOME_WIDE_Z**2):
+            return Errors(Likelihood(data.z, data.ld), expected, np.zeros(len(data.z)), is_exact=True)
+    model = _Model(data)
+    for number in range(ESTIMATION_ROUNDS):
+        model.improve(refit=number < ESTIMATION_ROUNDS - 1)
+    return Errors(model.likelihood(), model.expected * np.sqrt(data.share), model.classes[_GROSS].sum(axis=0))
+
+
+class _Model:
+    """Estimation in turns: each variant's class given the others, then τ, then the signals."""
+
+    def __init__(self, data: Measurements) -> None:
+        self.data, size = data, len(data.z)
+        self.z = self.expected = data.z / np.sqrt(data.share)
+        ridge = 2 * data.ld.deficit  # a rounded matrix is not quite positive definite
+        self.r = (data.ld.r_or_zero(slice(None)) + ridge * np.eye(size)) / (1 + ridge)
+        self.squares = self.r * self.r
+        self.spread = np.nan_to_num(data.maf * (1 - data.maf), nan=0.2).clip(0.002)
+
+        # R, and the noise of the people that each variant lacks.
+        absent = 1 / data.share - 1
+        self.absence = SHARED_ABSENCE * self.r * np.minimum.outer(absent, absent)
+        np.fill_diagonal(self.absence, absent)
+        # Signals not yet found must not pass for error, so while estimating, every variant has a small effect.
+        self.unfound = self.r @ self.r.T * (2 * EFFECT_VARIANCE / size)
+
+        # Rare variants are imputed worst.
+        self.propensity = np.ones((len(_PRIOR), size))
+        self.propensity[_INFLATED] = (np.abs(self.z) < INFLATED_BELOW * np.abs(self.z).max()) / (4 * self.spread)
+        self.propensity[_SIGNAL + 1 :, data.trusted] = 0
+        self.weights = _PRIOR / _PRIOR.sum()
+        mild = self.propensity * (self.weights * ~_GROSS * ~_INFLATED)[:, None]
+        self.classes = mild / mild.sum(axis=0)
+
+        self.ld_error = data.least_ld_error
+        self.signals = regress(self.z, data.ld, [int(np.abs(data.z).argmax())])
+
+    @property
+    def explained(self) -> float:
+        return max(self.signals.explained, 1)
+
+    @property
+    def inflation(self) -> float:
+        return 1 + self.ld_error * self.explained
+
+    def improve(self, *, refit: bool) -> None:
+        z, noise = self._corrected()
+        covariance = self._covariance(self._study_ld()) + self.unfound + _free(self.signals, self.z)
+        self.expected, variance, precision, pull = _leave_one_out(covariance, noise, z)
+        self._classify(variance)
+
+        # MacKay's update of τ, shrunk towards what the panel's size and frequencies imply.
+        scaled, least = self.r + self.absence, 1 + self.data.least_ld_error * self.explained
+        freedom = self.inflation * float(np.vdot(precision, scaled))
+        squares = self.inflation**2 * float(pull @ scaled @ pull)
+        inflation = (squares + PRIOR_WEIGHT * least) / (freedom + PRIOR_WEIGHT)
+        self.ld_error = max((inflation - 1) / self.explained, self.data.least_ld_error)
+
+        if refit:
+            z, noise = self._corrected()
+            own = self.absence.diagonal() + self._unseen() + (noise + self._tag_error() ** 2) / self.inflation
+            self.signals = stepwise(z, self.data.ld, self.ld_error, own)
+
+    def likelihood(self) -> Likelihood:
+        """With Σ the covariance over τ, h = R Σ⁻¹ z and Λ = R Σ⁻¹ R carry all that the data say about b."""
+        (z, noise), r = self._corrected(), self._study_ld()
+        root = _root((self._covariance(r) + np.diag(noise)) / self.inflation)
+        whitened = lapack.dtrtrs(root, np.vstack([z, r]).T, lower=True)[0]
+        score, inner = whitened[:, 0] @ whitened[:, 1:], whitened[:, 1:].T @ whitened[:, 1:]
+        scale = np.sqrt(inner.diagonal())
+        z = score / scale
+        lead = np.abs(z).argmax()
+        lead_error = np.sqrt(self.inflation * max(1 - scale[lead] ** 2, 0))
+        ld = LD.unchecked(inner / scale / scale[:, None])
+        return Likelihood(z, ld, self.ld_error, self.explained, float(MARGIN_SDS * 2 * abs(z[lead]) * lead_error))
+
+    def _unseen(self) -> Floats:
+        share: Floats = np.minimum(UNSEEN_HAPLOTYPES * self.ld_error / self.spread, 0.5)
+        return share
+
+    def _study_ld(self) -> Floats:
+        """Variants that the panel cannot tell apart still differ in the study."""
+        kept = np.sqrt(1 - self._unseen())
+        r: Floats = self.r * kept * kept[:, None]
+        np.fill_diagonal(r, 1)
+        return r
+
+    def _tag_error(self) -> Floats:
+        """Its SD. A signal's own variant has none, and close proxies little."""
+        error: Floats = np.sqrt(TAG_ERROR) * self.signals.effects @ (self.signals.r * (1 - self.signals.r**2))
+        return error
+
+    def _covariance(self, r: Floats) -> Floats:
+        """Of t. The tag error is shared by variants as far as they are in LD."""
+        tag = self._tag_error()
+        covariance: Floats = self.inflation * (r + self.absence) + self.squares * tag * tag[:, None]
+        return covariance
+
+    def _noise(self) -> Floats:
+        """Classes × variants. What a variant lost is noise, and leaves its factor uncertain."""
+        leak, information = 1 + LEAST_LOSS * self.explained, self.data.information
+        size = np.maximum(np.abs(self.expected), np.abs(self.z))
+        declared = (1 / information - 1) * leak + ((1 - information) * size / 2) ** 2
+        noise: Floats = _LOSS * leak + ((1 - np.abs(_FACTOR)) * self.expected / 2) ** 2 + declared + _ROUNDING
+        return noise
+
+    def _corrected(self) -> tuple[Floats, Floats]:
+        """Each z over its mean factor, and the variance of that about t."""
+        factor = np.maximum(np.abs(_FACTOR[:, 0]) @ self.classes, 0.5)
+        variance = (self.classes * (self._noise() + ((_FACTOR - factor) * self.expected) ** 2)).sum(axis=0)
+        return self.z / factor, variance / factor**2
+
+    def _classify(self, predicted_variance: Floats) -> None:
+        """Each variant's class, and by EM how common each class is in this locus."""
+        variance = _FACTOR**2 * predicted_variance + self._noise()
+        # A signal shows in a variant's own residual only as far as its proxies cannot predict it.
+        variance[_SIGNAL] += (EFFECT_VARIANCE + self.z**2) * np.minimum(predicted_variance / self.inflation, 1) ** 2
+        deviance = (self.z - _FACTOR * self.expected) ** 2 / variance + np.log(variance)
+        fit = normalise(-deviance.T / 2).T * self.propensity
+        prior = _PRIOR / _PRIOR.sum()
+        for _ in range(PRIOR_WEIGHT):
+            counts = self.weights * (fit @ (1 / (self.weights @ fit)))
+            exposure = self.propensity @ (1 / (self.weights @ self.propensity))
+            self.weights = (counts + PRIOR_WEIGHT * prior) / (exposure + PRIOR_WEIGHT)
+            self.weights[_SIGNAL] = prior[_SIGNAL]
+            self.weights /= self.weights.sum()
+        self.classes = self.weights[:, None] * fit / (self.weights @ fit)
+
+
+def _free(signals: Regression, z: Floats) -> Floats:
+    """The covariance that leaves these signals' sizes open."""
+    covariance: Floats = signals.r.T * (EFFECT_VARIANCE + z[signals.variants] ** 2) @ signals.r
+    return covariance
+
+
+def _root(covariance: Floats) -> Floats:
+    root, failed = lapack.dpotrf(covariance.T, lower=True, overwrite_a=True)
+    if failed:
+        raise Refusal(IMPOSSIBLE)
+    return root
+
+
+def _leave_one_out(covariance: Floats, noise: Floats, z: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """The mean and variance of each t given the other variants' z; then Σ⁻¹ and Σ⁻¹z. `covariance` is used up."""
+    covariance.flat[:: len(z) + 1] += noise
+    lower = lapack.dpotri(_root(covariance), lower=True, overwrite_c=True)[0]
+    precision = lower + lower.T
+    np.fill_diagonal(precision, lower.diagonal())
+    pull = precision @ z
+    return z - pull / lower.diagonal(), np.maximum(1 / lower.diagonal() - noise, 0), precision, pull

@@ -1,0 +1,109 @@
+"""What a study's own columns say about how each variant was measured, and about whom."""
+
+import numpy as np
+
+from locuslens.core.data.arrays import Floats, quantile, rounding
+from locuslens.core.data.constants import DIVERGENCE_ERROR, FREQUENCY_SLACK
+from locuslens.core.data.locus import Locus
+
+
+def score_statistics(locus: Locus) -> Floats:
+    """z with the trait's whole variance as the noise: the statistic that is linear in the causal effects."""
+    if locus.n is None or _reports_scores(locus):
+        return locus.z
+    n = _sizes(locus)
+    score: Floats = locus.z * np.sqrt((n - 1) / (locus.z**2 + n - 2))
+    return score
+
+
+def as_reported(score: Floats, locus: Locus) -> Floats:
+    """The inverse of `score_statistics`."""
+    if locus.n is None or _reports_scores(locus):
+        return score
+    n = _sizes(locus)
+    wald: Floats = score * np.sqrt((n - 2) / np.maximum(n - 1 - score**2, 0.01 * n))
+    return wald
+
+
+def sample_shares(locus: Locus) -> Floats:
+    """Each variant's share of the full sample. A combined locus has none missing, since its LD allows for them."""
+    if locus.n is None or locus.cohorts:
+        return np.ones(len(locus))
+    n = _sizes(locus)
+    shares: Floats = np.minimum(n / quantile(n, 0.98), 1)
+    return shares
+
+
+def information(locus: Locus) -> Floats:
+    """The share of a variant's information that its se shows it to have kept, given its frequency and sample size.
+
+    It falls with poor imputation, and with missing cohorts where no column counts the people. 1 where unknown.
+    """
+    precision, uncertainty = _precision(locus)
+    known = np.isfinite(precision)
+    if locus.cohorts or not known.any():
+        return np.ones(len(locus))
+    if locus.n is not None and not _reports_scores(locus):
+        precision = precision / (1 + locus.z**2 / _sizes(locus))
+    full = quantile((precision / uncertainty)[known], 0.95)
+    return np.fmin(precision * uncertainty / full, 1).clip(0.01)
+
+
+def minor_frequency(locus: Locus) -> Floats:
+    """In the study, else in the panel. NaN where neither is known."""
+    own, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
+    return np.where(_varies(own) & (own > 0), own, panel)
+
+
+def least_ld_error(locus: Locus) -> float:
+    """The variance of r's error that the panel's size implies, and the gap between its frequencies and the study's."""
+    assert locus.ld is not None
+    sampling = locus.ld.sampling_error
+    study, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
+    mean = (study + panel) / 2
+    common = locus.has_ld & (study > 0) & (mean > 0.05)
+    if not sampling or not _varies(study) or not common.any():
+        return sampling
+    gaps = ((study - panel) ** 2 / (mean * (1 - mean)).clip(1e-9))[common]
+    divergence = np.minimum(gaps, quantile(gaps, 0.95)).mean()  # a few mismatched variants are no other population
+    return sampling + DIVERGENCE_ERROR * max(float(divergence) - sampling, 0)
+
+
+def _sizes(locus: Locus) -> Floats:
+    return np.nan_to_num(locus.column("n"), nan=locus.n or 1).clip(3)
+
+
+def _varies(column: Floats) -> bool:
+    """Some files hold one placeholder for all."""
+    return bool(np.fmax.reduce(column) > np.fmin.reduce(column))
+
+
+def _precision(locus: Locus) -> tuple[Floats, Floats]:
+    """1 / (se² p(1 − p) n), and the factor by which sampling and rounding may have moved it. NaN where unknown."""
+    se, maf, n = locus.column("se"), minor_frequency(locus), _sizes(locus)
+    spread = np.where(maf > 0, maf * (1 - maf), np.nan)
+    known = np.isfinite(se * spread)
+    # Effects per SD of the genotype have the same se at every frequency.
+    if not known.any() or np.log(se**2 * spread)[known].var() >= np.log(se**2)[known].var():
+        return np.full(len(locus), np.nan), np.ones(len(locus))
+    panel_error = locus.ld.sampling_error if locus.ld and not _varies(locus.column("maf")) else 0
+    sampling = 2 * np.sqrt((1 / (locus.n or np.inf) + panel_error) / (2 * spread))
+    # An se that was worked out from beta and p has the rounding of beta, or of its odds ratio.
+    beta = locus.column("beta")
+    of_beta = max(rounding(beta), rounding(np.exp(beta.clip(max=10)))) / np.fmax(np.abs(beta), 1e-9)
+    rounded = rounding(maf) / maf.clip(1e-9) + 2 * rounding(se) / se + 2 * of_beta
+    return 1 / (se**2 * spread * n), 1 + FREQUENCY_SLACK + sampling + rounded
+
+
+def _reports_scores(locus: Locus) -> bool:
+    """REGENIE, SAIGE and BOLT-LMM do. A Wald statistic's precision rises by 1 + z²/n, and a score's does not."""
+    square = locus.z**2
+    rise = square.max() / (locus.n or np.inf)
+    if rise < 4 * FREQUENCY_SLACK:  # too small to see
+        return False
+    precision, _ = _precision(locus)
+    known = np.isfinite(precision)
+    strong, weak = known & (square > 0.8 * square.max()), known & (square < 0.2 * square.max())
+    if not strong.any() or not weak.any():
+        return False
+    return bool(np.median(precision[strong]) / quantile(precision[weak], 0.75) < 1 + rise / 3)

@@ -11,10 +11,10 @@ from locuslens.core.coloc.pair import Call, ColocPriors, Pair
 from locuslens.core.data.arrays import Floats, Indices, largest, log_sum, normalise
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.locus import Locus
-from locuslens.core.finemapping.abf import wakefield
 from locuslens.core.finemapping.fit import Fit
 from locuslens.core.finemapping.infer import log_shares
 from locuslens.core.finemapping.methods import DEFAULT_METHOD, METHODS
+from locuslens.core.model.bayes_factor import single_variant
 from locuslens.core.model.conditioning import left_over
 
 HYPOTHESES = ("H0", "H1", "H2", "H3", "H4")
@@ -133,7 +133,7 @@ _Signal = tuple[Fit, Floats]
 
 def _whole(pair: Pair, side: int) -> _Signal:
     fit = pair.fit(side, "abf")
-    return fit, wakefield(fit.prepared, fit.model.effect)
+    return fit, single_variant(pair.loci[side].z, fit.model.effect.fixed(fit.locus))[0]
 
 
 def _sets(pair: Pair, side: int, method: str) -> list[_Signal]:

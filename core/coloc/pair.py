@@ -82,8 +82,8 @@ class Pair:
 
     @property
     def loci(self) -> tuple[Locus, Locus]:
-        """With their corrected z."""
-        return self.prepared[0].adjusted, self.prepared[1].adjusted
+        """With the z of outliers and under-sampled variants corrected."""
+        return self.prepared[0].repaired, self.prepared[1].repaired
 
     @cached_property
     def overlap(self) -> Overlap:

@@ -14,9 +14,9 @@ LD_REACH = 250_000
 """Base pairs. Outside a few known regions, little LD reaches further."""
 DIVERGENCE_ERROR = 0.5
 """The error that r is given at least, for each unit by which the allele frequencies diverge. Tuned."""
-UNSEEN_HAPLOTYPES = 0.6
-"""Times e / p(1 − p): the share of a variant that lies on haplotypes which the panel missed. Tuned."""
-TAG_ERROR = 0.015
+UNSEEN_HAPLOTYPES = 4
+"""Times r's error: the share of a variant that lies on haplotypes which the panel missed. Tuned."""
+TAG_ERROR = 0.02
 """The variance, relative to its size, of what a signal adds to a loosely linked variant's z. Tuned."""
 
 # Each variant's measurement
@@ -31,8 +31,8 @@ PRIOR_WEIGHT = 15
 """The prior on a locus's error parameters counts as this many variants. Tuned."""
 SHARED_ABSENCE = 0.5
 """How far two variants with fewer samples lack the same people: halfway between a chip's gaps and random ones."""
-INFLATED_BELOW = 0.9
-"""Poor imputation can inflate a tag, but not beyond the cause. So not one above this share of the strongest z."""
+NEARLY_STRONGEST = 0.9
+"""A z above this share of the strongest is no inflated tag, and has not lost much: the cause bounds both."""
 FREQUENCY_SLACK = 0.02
 """How far a genotype's variance may stray from 2p(1 − p) before it counts as lost information."""
 MARGIN_SDS = 1.5

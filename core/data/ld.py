@@ -49,14 +49,16 @@ class LD(ABC):
             raise Refusal(f"Genotypes must be numbers, people × variants, for 3 people or more; got {counts.shape}.")
         unit = counts.T.astype(np.float32)
         sums = unit.sum(axis=1, keepdims=True)
+        is_called = np.ones(len(unit), dtype=bool)
         if not np.isfinite(sums).all():
             called = np.isfinite(unit)
+            is_called = called.any(axis=1)
             means = unit.sum(axis=1, keepdims=True, where=called) / called.sum(axis=1, keepdims=True).clip(1)
             called &= called.mean(axis=1, keepdims=True) >= LEAST_CALLED
             np.copyto(unit, means, where=~called)
             sums = means * len(counts)
         frequency = (
-            sums[:, 0] / np.float64(2 * len(counts)) if 1 < unit.max(initial=0) <= 2 and sums.min() >= 0 else None
+            np.where(is_called, sums[:, 0] / np.float64(2 * len(counts)), np.nan) if 1 < unit.max(initial=0) <= 2 and sums.min() >= 0 else None
         )
         # Centred in whole numbers, so that counting the other allele gives exactly the opposite row.
         unit *= len(counts)
@@ -136,7 +138,7 @@ class LD(ABC):
 
     def among(self, variants: Indices) -> LD:
         """A few variants, as a matrix."""
-        return LD.unchecked(self.r_or_zero(variants, variants))
+        return _Matrix(self.r_or_zero(variants, variants), self.known[variants], self.in_sample, self.panel_size)
 
     def scaled(self, factors: Floats) -> Self:
         """Each variant times its factor, as in `take`."""

@@ -13,13 +13,10 @@ _LEAST_EVIDENCE = np.log(10)
 
 
 def abf(problem: Problem) -> Posterior:
-    log_bf = wakefield(problem.prepared, problem.effect)
+    prepared = problem.prepared
+    log_bf, _ = single_variant(prepared.z, problem.effect.fixed(prepared.locus))
+    if prepared.likelihood is not None:
+        log_bf = prepared.likelihood.softened(log_bf)
     pip = normalise(log_bf + problem.log_prior)
     signals = int(log_sum(log_bf + problem.log_prior) >= _LEAST_EVIDENCE)
     return Posterior(pip, pip[None][:signals], log_bf[None][:signals])
-
-
-def wakefield(prepared: Prepared, effect: EffectPrior) -> Floats:
-    """Every variant's log Bayes factor as the one cause."""
-    log_bf, _ = single_variant(prepared.z, effect.fixed(prepared.locus))
-    return log_bf if prepared.likelihood is None else prepared.likelihood.softened(log_bf)

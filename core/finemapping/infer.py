@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, fingerprint, log_sum
-from locuslens.core.data.constants import LEAST_WEIGHT
+from locuslens.core.data.constants import EXACT_PROXY, LEAST_WEIGHT
 from locuslens.core.data.findings import Refusal, look_up
 from locuslens.core.finemapping.methods import METHODS, Method
 from locuslens.core.finemapping.problem import Posterior, Problem
@@ -59,14 +59,38 @@ def infer(prepared: Prepared, model: Model) -> Posterior:
         if prepared.ld_problem:
             message = f"{locus.trait.label}: {prepared.ld_problem}"
         raise Refusal(message, {"Use ABF": {"method": "abf"}})
+    if model.effect.shape == "original" and locus.ld and locus.ld.in_sample:
+        prepared = prepared.as_given  # to reproduce the method's own program
     log_prior = log_shares(model.weights, len(locus))
     if method.single_signal:
         return method.fit(Problem(prepared, np.arange(len(locus)), log_prior, model.max_causal, model.effect))
     log_prior = log_prior - log_sum(log_prior[locus.covered])
     uses_all = prepared.likelihood is None or (prepared.is_exact and not method.searches)
     rows = np.flatnonzero(locus.has_ld) if uses_all else prepared.candidates
-    posterior = method.fit(Problem(prepared, rows, log_prior[rows], model.max_causal, model.effect))
+    problem = Problem(prepared, rows, log_prior[rows], model.max_causal, model.effect)
+    posterior = method.fit(problem)
+    if method.searches:
+        posterior = _shared_among_exact_proxies(posterior, problem)
     return admit(_widen(posterior, rows, prepared), prepared, log_prior, model.max_causal)
+
+
+def _shared_among_exact_proxies(posterior: Posterior, problem: Problem) -> Posterior:
+    """A search visits only some of the variants that no data can tell apart. They differ by their priors alone."""
+    locus, rows = problem.prepared.locus, problem.rows
+    assert locus.ld is not None
+    likely = np.flatnonzero(posterior.pip > LEAST_WEIGHT)
+    likely = likely[np.argsort(np.abs(locus.z[rows[likely]]))]
+    columns = np.nan_to_num([np.abs(locus.z), np.abs(problem.prepared.z), locus.column("se")])[:, rows[likely]]
+    alike = np.flatnonzero(np.isclose(columns[:, 1:], columns[:, :-1], rtol=1e-6, atol=0).all(axis=0))
+    alike = alike[np.abs(locus.ld.r_pairwise(rows[likely[alike]], rows[likely[alike + 1]])) > EXACT_PROXY]
+    if not len(alike):
+        return posterior
+    group = np.cumsum(~np.isin(np.arange(len(likely)), alike + 1)) - 1
+    prior = np.exp(problem.log_prior[likely])
+    values = np.vstack([posterior.pip, posterior.alpha])
+    for row in values:
+        row[likely] = (np.bincount(group, row[likely]) / np.bincount(group, prior))[group] * prior
+    return replace(posterior, pip=values[0].clip(max=1), alpha=values[1:])
 
 
 def _widen(posterior: Posterior, fitted: Indices, prepared: Prepared) -> Posterior:

@@ -99,7 +99,8 @@ class _SingleEffect:
         self._present = np.array([cohort.ld.known for cohort in self._cohorts], dtype=np.float64)
         # Effects with next to no evidence take most of the time, and only spread the prior over the PIPs. susieR
         # keeps them, so they are kept where that shows and the model is its own: a small locus with exact LD.
-        as_in_susier = len(self._cohorts) == 1 and problem.prepared.is_exact and len(problem.rows) < 2_000
+        is_exact = problem.prepared.is_exact and not problem.likelihood.ld_error
+        as_in_susier = len(self._cohorts) == 1 and is_exact and len(problem.rows) < 2_000
         self._least_evidence = 0.0 if as_in_susier else 0.05
 
     def given(self, others: list[_Effect], before: _Effect | None) -> _Effect | None:

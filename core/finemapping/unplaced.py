@@ -33,7 +33,10 @@ def unplaced(prepared: Prepared, model: Model, sets: list[CredibleSet]) -> list[
         is_signal = model.entry.searches or remaining[one.lead] > GENOME_WIDE_Z
         if one.rejection and is_signal and (one.exists > 0.9 or remaining[one.lead] > GENOME_WIDE_Z):
             found.append(_rejected(prepared, one))
-    return found + _unexplained(prepared, model, [*placed, *(signal.variant for signal in found)])
+    leads = [*placed, *(signal.variant for signal in found)]
+    if len(leads) > model.max_causal:  # they share too few places
+        return [_beyond_the_limit(prepared, model, leads[-1])]
+    return found + _unexplained(prepared, model, leads)
 
 
 def _rejected(prepared: Prepared, one: CredibleSet) -> Unplaced:
@@ -62,18 +65,9 @@ def _unexplained(prepared: Prepared, model: Model, leads: list[int]) -> list[Unp
     if not shown.any():
         return []
     variant = int((remaining * shown).argmax())
-    name, is_certain = locus.ids[variant], bool(beyond_error[variant] > GENOME_WIDE_Z)
-    p = p_text(log10p_from_z(remaining[[variant]])[0])
-    if is_full and is_certain:
-        allowed = count(model.max_causal, "causal variant")
-        message = f"{model.entry.label} was allowed {allowed}, and {name} is still associated beyond that (p = {p})."
-        if model.entry.single_signal:
-            remedy = "Choose a method that allows several."
-        elif model.max_causal < METHODS[DEFAULT_METHOD].max_causal:
-            remedy = "Raise the maximum number of causal variants."
-        else:
-            remedy = "Narrow the window, or condition on the strongest signals."
-        return [Unplaced(variant, True, Finding("limit_too_low", "warning", message, (name,), remedy, trust="shaky"))]
+    if is_full and beyond_error[variant] > GENOME_WIDE_Z:
+        return [_beyond_the_limit(prepared, model, variant)]
+    name, p = locus.ids[variant], p_text(log10p_from_z(remaining[[variant]])[0])
     given = " once the signals are subtracted" if leads else ""
     message = (
         f"{name} is still associated{given} (p = {p}). That may be another signal, but the errors of the LD or of the "
@@ -81,3 +75,15 @@ def _unexplained(prepared: Prepared, model: Model, leads: list[int]) -> list[Unp
     )
     remedy = "" if whole.ld.in_sample else "The study's own LD would tell."
     return [Unplaced(variant, False, Finding("unplaced_signal", "warning", message, (name,), remedy))]
+
+
+def _beyond_the_limit(prepared: Prepared, model: Model, variant: int) -> Unplaced:
+    name, allowed = prepared.locus.ids[variant], count(model.max_causal, "causal variant")
+    message = f"The data hold more than the {allowed} that {model.entry.label} was allowed: see {name}."
+    if model.entry.single_signal:
+        remedy = "Choose a method that allows several."
+    elif model.max_causal < METHODS[DEFAULT_METHOD].max_causal:
+        remedy = "Raise the maximum number of causal variants."
+    else:
+        remedy = "Condition on the strongest signals to see the rest."
+    return Unplaced(variant, True, Finding("limit_too_low", "warning", message, (name,), remedy, trust="shaky"))

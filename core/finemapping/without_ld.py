@@ -17,12 +17,15 @@ def admit(posterior: Posterior, prepared: Prepared, log_prior: Floats, max_causa
     links = prepared.links
     if not len(rows := links.rows):
         return posterior
-    as_tag = links.log_density()
-    # Each variant's log odds, against its being a mere tag, of each role: every signal's cause, then its own signal.
+    # The roles that a variant could have: the cause of each signal, or a signal of its own, with no tag in the panel.
     variance = EFFECT_VARIANCE + links.size[:, 0] ** 2
-    alone = log_prior[rows] - (links.size[:, 0] ** 2 / variance + np.log(np.pi * variance / 2)) / 2
-    roles = np.vstack([_as_causes(posterior.alpha, prepared, log_prior), alone]) - as_tag
-    odds = [own - log_sum(np.vstack([np.zeros(len(rows)), np.delete(roles, k, axis=0)]), axis=0) for k, own in enumerate(roles)]
+    alone = log_prior[rows] - (links.size[:, 0] ** 2 / variance + np.log(np.pi * variance / 2)) / 2 - np.log(NEGLIGIBLE)
+    roles = np.vstack([_as_causes(posterior.alpha, prepared, log_prior), alone])
+    role = roles.argmax(axis=0)
+    # Its odds are against its being a mere tag: of the panel's variants, or of a stronger one with another role.
+    of_stronger = np.where(np.tri(len(rows), k=-1, dtype=bool), links.log_tagging(rows), -np.inf)
+    as_tag = np.logaddexp(links.log_density(), log_sum(np.where(role != role[:, None], of_stronger, -np.inf)))
+    odds = roles - np.where(np.arange(len(roles))[:, None] == role, as_tag, np.logaddexp(as_tag, roles.max(axis=0)))
 
     alpha, log_bf = posterior.alpha.copy(), posterior.log_bf.copy()
     for signal, before in enumerate(posterior.alpha):
@@ -36,8 +39,7 @@ def admit(posterior: Posterior, prepared: Prepared, log_prior: Floats, max_causa
             )
 
     # A signal of its own is led by a variant that no stronger one explains, and its like could be the cause instead.
-    stronger = np.where(np.tri(len(rows), k=-1, dtype=bool), links.log_tagging(rows), -np.inf)
-    leading = np.minimum(odds[-1], alone - log_sum(stronger))
+    leading = np.minimum(odds[-1], alone - log_sum(of_stronger))
     count = posterior.causal_count
     for lead in np.flatnonzero(leading > 0):
         size = links.size[lead]

@@ -67,7 +67,8 @@ def read_panel(
     counts = genotypes.counts
     frequency = counts.sum(axis=1, dtype=np.float64) / (2 * counts.shape[1])
     gapped = counts[has_gaps := np.isnan(frequency)]
-    frequency[has_gaps] = np.nansum(gapped, axis=1) / (2 * np.isfinite(gapped).sum(axis=1).clip(1))
+    called = np.isfinite(gapped).sum(axis=1)
+    frequency[has_gaps] = np.nansum(gapped, axis=1) / (2 * np.where(called, called, np.nan))
     with reading(path):
         ld = LD.from_genotypes(counts.T, in_sample=in_sample)
     return Panel(path, ld, genotypes.variants.assign(frequency=frequency), genotypes)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from locuslens.core.data.arrays import Floats, Indices, Mask
-from locuslens.core.data.constants import NEGLIGIBLE, PROXY_R2
+from locuslens.core.data.arrays import Indices, Mask
+from locuslens.core.data.constants import NEARLY_STRONGEST, NEGLIGIBLE, PROXY_R2
 from locuslens.core.data.findings import Finding, Refusal, count, some
 from locuslens.core.data.ld import IMPOSSIBLE
 from locuslens.core.data.locus import Cohort, Locus
@@ -61,7 +61,13 @@ def outliers_of(errors: Errors) -> Mask:
     return errors.outlier > 0.95
 
 
-def findings_of(locus: Locus, rows: Indices, data: Measurements, errors: Errors, adjusted: Floats) -> Iterator[Finding]:
+def under_sampled(data: Measurements, errors: Errors) -> Mask:
+    """Variants whose columns show a loss that has cost them a visible part of their z."""
+    raised: Mask = np.abs(errors.likelihood.z) > np.abs(data.z) + 0.5
+    return raised & (data.share * data.information < NEARLY_STRONGEST) & (errors.likelihood.z**2 > NEGLIGIBLE)
+
+
+def findings_of(locus: Locus, rows: Indices, data: Measurements, errors: Errors) -> Iterator[Finding]:
     """`rows` are the candidates' places in the locus."""
     outliers = outliers_of(errors)
     flipped = outliers & (data.z * errors.expected < 0) & (np.abs(data.z) > 1)
@@ -74,8 +80,7 @@ def findings_of(locus: Locus, rows: Indices, data: Measurements, errors: Errors,
             "missing from some cohorts."
         )
         yield Finding("too_weak", "warning", message, names, _SET_ASIDE)
-    raised = np.abs(adjusted[rows]) > np.abs(locus.z[rows]) + 0.5
-    if names := locus.names(rows[raised & ~outliers & (data.share * data.information < 0.9)]):
+    if names := locus.names(rows[under_sampled(data, errors) & ~outliers]):
         message = (
             f"{count(len(names), 'strong variant')} ({some(names)}) had fewer samples than their proxies, or were "
             "imputed worse. The fit takes their z from those proxies as well."

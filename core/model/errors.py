@@ -5,7 +5,7 @@
 t is what a full sample of perfect genotypes would show. Each variant's a and noise come from one of a few classes.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import lapack
@@ -15,7 +15,7 @@ from locuslens.core.data.constants import (
     EFFECT_VARIANCE,
     ESTIMATION_ROUNDS,
     FLIP_ODDS,
-    INFLATED_BELOW,
+    NEARLY_STRONGEST,
     LEAST_LOSS,
     LOSSY_ODDS,
     MARGIN_SDS,
@@ -68,16 +68,19 @@ class Errors:
 
 
 def estimate(data: Measurements) -> Errors:
-    """A study's own LD is taken at its word, unless the statistics contradict it."""
-    if not data.least_ld_error and (data.trusted.all() or data.share.min() > 1 - LEAST_LOSS):
+    """Statistics that agree with the LD as closely as if it were their own are used as given."""
+    if not data.trusted.all():
+        data = replace(data, least_ld_error=max(data.least_ld_error, _decay_error(data)))
+    if data.trusted.all() or (data.share.min() > 1 - LEAST_LOSS and not data.ld.deficit):
         signals = stepwise(data.z, data.ld, 0, np.full(len(data.z), LEAST_LOSS))
-        deficit = data.ld.deficit
-        noise = _ROUNDING * (10 + data.z**2 / 25) + 2 * deficit
-        covariance = data.ld.r_or_zero(slice(None)) + _free(signals, data.z)
-        expected, variance, _, _ = _leave_one_out(covariance, noise, data.z)
-        worst = ((data.z - expected) ** 2 / (variance + noise))[~data.trusted].max(initial=0)
-        if data.trusted.all() or (not deficit and worst < GENOME_WIDE_Z**2):
-            return Errors(Likelihood(data.z, data.ld), expected, np.zeros(len(data.z)), is_exact=True)
+        # LD that is said to be the study's own may explain the statistics by any effects of a plausible size.
+        free = _free(data.ld.r_or_zero(slice(None)), data.z) if data.ld.in_sample else _free(signals.r, data.z[signals.variants])
+        noise = LEAST_LOSS / 4 * (1 + data.z**2 / EFFECT_VARIANCE) + 2 * data.ld.deficit
+        expected, variance, _, _ = _leave_one_out(data.ld.r_or_zero(slice(None)) + free, noise, data.z)
+        if ((data.z - expected) ** 2 / (variance + noise))[~data.trusted].max(initial=0) < GENOME_WIDE_Z**2:
+            if data.least_ld_error <= data.ld.sampling_error or data.trusted.all():
+                likelihood = Likelihood(data.z, data.ld, data.ld.sampling_error, signals.explained)
+                return Errors(likelihood, expected, np.zeros(len(data.z)), is_exact=True)
     model = _Model(data)
     for number in range(ESTIMATION_ROUNDS):
         model.improve(refit=number < ESTIMATION_ROUNDS - 1)
@@ -102,9 +105,10 @@ class _Model:
         # Signals not yet found must not pass for error, so while estimating, every variant has a small effect.
         self.unfound = self.r @ self.r.T * (2 * EFFECT_VARIANCE / size)
 
-        # Rare variants are imputed worst.
-        self.propensity = np.ones((len(_PRIOR), size))
-        self.propensity[_INFLATED] = (np.abs(self.z) < INFLATED_BELOW * np.abs(self.z).max()) / (4 * self.spread)
+        # Rare variants are imputed worst. No class may put a variant's t, or a tag's z, far past the strongest z.
+        size_share = np.abs(self.z) / max(np.abs(self.z).max(), 1)
+        self.propensity = 1.0 * (size_share * NEARLY_STRONGEST**2 < np.abs(_FACTOR))
+        self.propensity[_INFLATED] = (size_share < NEARLY_STRONGEST) / (4 * self.spread)
         self.propensity[_SIGNAL + 1 :, data.trusted] = 0
         self.weights = _PRIOR / _PRIOR.sum()
         mild = self.propensity * (self.weights * ~_GROSS * ~_INFLATED)[:, None]
@@ -123,7 +127,7 @@ class _Model:
 
     def improve(self, *, refit: bool) -> None:
         z, noise = self._corrected()
-        covariance = self._covariance(self._study_ld()) + self.unfound + _free(self.signals, self.z)
+        covariance = self._covariance(self._study_ld()) + self.unfound + _free(self.signals.r, self.z[self.signals.variants])
         self.expected, variance, precision, pull = _leave_one_out(covariance, noise, z)
         self._classify(variance)
 
@@ -136,7 +140,7 @@ class _Model:
 
         if refit:
             z, noise = self._corrected()
-            own = self.absence.diagonal() + self._unseen() + (noise + self._tag_error() ** 2) / self.inflation
+            own = self.absence.diagonal() + self._unseen + (noise + self._tag_error() ** 2) / self.inflation
             self.signals = stepwise(z, self.data.ld, self.ld_error, own)
 
     def likelihood(self) -> Likelihood:
@@ -147,25 +151,31 @@ class _Model:
         score, inner = whitened[:, 0] @ whitened[:, 1:], whitened[:, 1:].T @ whitened[:, 1:]
         scale = np.sqrt(inner.diagonal())
         z = score / scale
+        # Neighbours can vouch for a z beyond the strongest that was seen only as far as the LD is right.
+        z -= np.sign(z) * np.maximum(np.abs(z) - np.abs(self.z).max(), 0) * (1 - 1 / self.inflation)
         lead = np.abs(z).argmax()
         lead_error = np.sqrt(self.inflation * max(1 - scale[lead] ** 2, 0))
         ld = LD.unchecked(inner / scale / scale[:, None])
         return Likelihood(z, ld, self.ld_error, self.explained, float(MARGIN_SDS * 2 * abs(z[lead]) * lead_error))
 
-    def _unseen(self) -> Floats:
-        share: Floats = np.minimum(UNSEEN_HAPLOTYPES * self.ld_error / self.spread, 0.5)
-        return share
+    @property
+    def _unseen(self) -> float:
+        return min(UNSEEN_HAPLOTYPES * self.ld_error, 0.5)
 
     def _study_ld(self) -> Floats:
         """Variants that the panel cannot tell apart still differ in the study."""
-        kept = np.sqrt(1 - self._unseen())
-        r: Floats = self.r * kept * kept[:, None]
+        r = self.r * (1 - self._unseen)
         np.fill_diagonal(r, 1)
         return r
 
     def _tag_error(self) -> Floats:
         """Its SD. A signal's own variant has none, and close proxies little."""
-        error: Floats = np.sqrt(TAG_ERROR) * self.signals.effects @ (self.signals.r * (1 - self.signals.r**2))
+        r, effects = self.signals.r, self.signals.effects
+        loose = np.maximum(1 - r**2, 0)
+        linked = effects @ (r * loose)
+        # Few people carry a rare variant, so its r with another is the roughest.
+        rarity = self.data.ld.sampling_error / (8 * np.sqrt(self.spread * self.spread[self.signals.variants, None]))
+        error: Floats = np.sign(linked) * np.sqrt(TAG_ERROR * linked**2 + effects**2 @ (rarity * np.abs(r) * loose))
         return error
 
     def _covariance(self, r: Floats) -> Floats:
@@ -205,9 +215,23 @@ class _Model:
         self.classes = self.weights[:, None] * fit / (self.weights @ fit)
 
 
-def _free(signals: Regression, z: Floats) -> Floats:
-    """The covariance that leaves these signals' sizes open."""
-    covariance: Floats = signals.r.T * (EFFECT_VARIANCE + z[signals.variants] ** 2) @ signals.r
+def _decay_error(data: Measurements) -> float:
+    """r's error, if LD that fades faster or slower than the panel's explains the lead's tags better than a signal.
+
+    In another population all of them are off in one direction, which would else pass for a signal on each flank.
+    """
+    lead = regress(data.z, data.ld, [int(np.abs(data.z).argmax())])
+    r = lead.r[0]
+    shapes = np.vstack([r * (1 - r**2), data.ld.r_or_zero(slice(None)) - r * r[:, None]])
+    explained = (shapes @ lead.residual) ** 2 / (np.einsum("ij,ij->i", shapes, shapes) + _ROUNDING)
+    left = lead.residual @ lead.residual - explained + len(r)
+    return float(explained[0] / len(r) / lead.explained) if 4 * left[0] < left[1:].min() else 0.0
+
+
+def _free(r: Floats, z: Floats) -> Floats:
+    """The covariance that leaves the effects of some variants open, given their rows of R and their z."""
+    scaled = r * np.sqrt(EFFECT_VARIANCE + z**2)[:, None]
+    covariance: Floats = scaled.T @ scaled
     return covariance
 
 

@@ -13,7 +13,7 @@ from locuslens.core.data.constants import SIGNAL_R2, TAG_ERROR
 from locuslens.core.data.findings import Finding
 from locuslens.core.data.locus import Cohort, Locus
 from locuslens.core.model.candidates import candidates
-from locuslens.core.model.checks import findings_of, ld_problem, outliers_of
+from locuslens.core.model.checks import findings_of, ld_problem, outliers_of, under_sampled
 from locuslens.core.model.errors import Measurements, estimate
 from locuslens.core.model.likelihood import Likelihood
 from locuslens.core.model.samples import (
@@ -45,6 +45,7 @@ class Prepared:
     expected: Floats = field(default_factory=lambda: np.empty(0))
     """Each candidate's score statistic, as the others predict it."""
     outliers: Indices = field(default_factory=lambda: np.empty(0, dtype=np.int64))
+    under_sampled: Indices = field(default_factory=lambda: np.empty(0, dtype=np.int64))
     findings: tuple[Finding, ...] = ()
     cohorts: tuple[Prepared, ...] = ()
     """With the same candidates."""
@@ -53,10 +54,22 @@ class Prepared:
 
     @cached_property
     def adjusted(self) -> Locus:
-        """The locus with the corrected z, for methods that look at one variant at a time."""
-        locus = self.locus
-        variants = locus.variants if np.array_equal(self.z, locus.z) else locus.variants.assign(z=self.z)
-        return replace(locus, variants=variants, ld_problem=self.ld_problem)
+        """The locus with the corrected z."""
+        return self._with_z(self.z)
+
+    @cached_property
+    def repaired(self) -> Locus:
+        """With only the faults that the findings name corrected, for methods that should match their own programs."""
+        z, faulty = self.locus.z.copy(), np.concatenate([self.outliers, self.under_sampled])
+        z[faulty] = self.z[faulty]
+        return self._with_z(z)
+
+    @cached_property
+    def as_given(self) -> Prepared:
+        """With no error model."""
+        if self.likelihood is None:
+            return self
+        return prepare(replace(self.locus, trusted=frozenset(self.locus.ids)))
 
     @cached_property
     def score(self) -> Floats:
@@ -76,11 +89,16 @@ class Prepared:
 
     @cached_property
     def links(self) -> Links:
-        return Links(self.locus, self.score, self.candidates)
+        return Links(self.locus, self.score, self.candidates, is_exact=self.is_exact)
 
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.locus.fingerprint, sorted(self.locus.trusted), self.z, self.given)
+
+    def _with_z(self, z: Floats) -> Locus:
+        locus = self.locus
+        variants = locus.variants if np.array_equal(z, locus.z) else locus.variants.assign(z=z)
+        return replace(locus, variants=variants, ld_problem=self.ld_problem)
 
     def take(self, locus: Locus, keep: Mask) -> Prepared:
         """For `locus`, which holds just these variants. The errors stay as they were estimated on the whole."""
@@ -93,6 +111,7 @@ class Prepared:
             likelihood=self.likelihood and self.likelihood.take(kept),
             expected=self.expected[kept],
             outliers=place[self.outliers[keep[self.outliers]]],
+            under_sampled=place[self.under_sampled[keep[self.under_sampled]]],
             cohorts=tuple(own.take(part.locus, keep) for own, part in zip(self.cohorts, locus.cohorts, strict=True)),
         )
 
@@ -154,13 +173,21 @@ def _estimated(locus: Locus, wanted: Indices) -> Prepared:
         score[rows] = likelihood.z
         z = locus.z.copy()
         z[rows] = as_reported(score, locus)[rows]
-    findings = tuple(findings_of(locus, rows, data, errors, z))
+    findings = tuple(findings_of(locus, rows, data, errors))
 
     place = np.cumsum(has_ld) - 1
     likelihood = replace(likelihood, z=likelihood.z[place] * has_ld, ld=likelihood.ld.take(place, 1.0 * has_ld))
     expected = np.where(has_ld, errors.expected[place], np.nan)
     prepared = Prepared(
-        locus, z, None, wanted, likelihood, errors.is_exact, expected, rows[outliers_of(errors)], findings
+        locus,
+        z,
+        candidates=wanted,
+        likelihood=likelihood,
+        is_exact=errors.is_exact,
+        expected=expected,
+        outliers=rows[outliers_of(errors)],
+        under_sampled=rows[under_sampled(data, errors)],
+        findings=findings,
     )
     return prepared if locus.has_ld.all() else _allowing_for_a_missing_cause(prepared)
 
@@ -195,6 +222,7 @@ def _of_cohorts(locus: Locus, rows: Indices) -> Prepared:
         locus=locus,
         is_exact=joint.is_exact and all(cohort.is_exact for cohort in cohorts),
         outliers=np.unique(np.concatenate([cohort.outliers for cohort in cohorts])),
+        under_sampled=np.unique(np.concatenate([cohort.under_sampled for cohort in cohorts])),
         findings=tuple(finding for cohort in cohorts for finding in cohort.findings),
         cohorts=cohorts,
     )
@@ -214,6 +242,5 @@ def _without_signs(locus: Locus) -> Prepared:
     signed = _estimated(replace(locus, variants=locus.variants.assign(z=np.abs(locus.z) * np.sign(with_lead))), rows)
     z = locus.z.copy()
     z[rows] = np.abs(signed.z[rows])
-    return Prepared(
-        locus, z, candidates=strongest, findings=tuple(found for found in signed.findings if found.severity == "note")
-    )
+    notes = tuple(finding for finding in signed.findings if finding.severity == "note")
+    return Prepared(locus, z, candidates=strongest, under_sampled=signed.under_sampled, findings=notes)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, quantile, rounding
-from locuslens.core.data.constants import DIVERGENCE_ERROR, FREQUENCY_SLACK
+from locuslens.core.data.constants import DIVERGENCE_ERROR, FREQUENCY_SLACK, NEGLIGIBLE, PRIOR_WEIGHT
 from locuslens.core.data.locus import Locus
 
 
@@ -62,11 +62,21 @@ def least_ld_error(locus: Locus) -> float:
     study, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
     mean = (study + panel) / 2
     common = locus.has_ld & (study > 0) & (mean > 0.05)
-    if not sampling or not _varies(study) or not common.any():
-        return sampling
+    if not sampling:
+        return 0.0
+    # The panel's r is 0 for a variant that does not vary in it, so any signal that such variants show is r's error.
+    unseen = locus.z[panel == 0] ** 2
+    chance = 1 + 3 * np.sqrt(2 / max(len(unseen), 1))
+    shown = 2 * (_trimmed_mean(unseen) - chance) / max((locus.z**2).max(), NEGLIGIBLE)
+    if not _varies(study):
+        return max(sampling, shown)
     gaps = ((study - panel) ** 2 / (mean * (1 - mean)).clip(1e-9))[common]
-    divergence = np.minimum(gaps, quantile(gaps, 0.95)).mean()  # a few mismatched variants are no other population
-    return sampling + DIVERGENCE_ERROR * max(float(divergence) - sampling, 0)
+    return max(sampling + DIVERGENCE_ERROR * max(_trimmed_mean(gaps) - sampling, 0), shown)
+
+
+def _trimmed_mean(values: Floats) -> float:
+    """A few mismatched variants do not make another population, and a few variants say nothing of one."""
+    return float(np.minimum(values, quantile(values, 0.95)).mean()) if len(values) >= PRIOR_WEIGHT else 0.0
 
 
 def _sizes(locus: Locus) -> Floats:

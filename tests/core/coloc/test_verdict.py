@@ -7,7 +7,7 @@ from locuslens.core import ColocPriors, Locus, Refusal, colocalize
 from locuslens.core.coloc.colocalize import COLOC_METHODS
 from locuslens.core.data.locus import Trait
 from locuslens.core.data.region import Region
-from locuslens.core.finemapping.conditioning import narrowed
+from locuslens.core.model import narrowed
 from tests.helpers import ROWS, base, codes, peak
 
 

@@ -137,7 +137,7 @@ def test_enumeration_past_its_budget_says_what_it_needs():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"method": "magic"}, "Choose from: susie"),
+        ({"method": "magic"}, "Choose from: dap, susie"),
         ({"max_causal": 0}, "1 to 50"),
         ({"coverage": 95}, "between 0 and 1"),
         ({"weights": np.ones(3)}, "200 numbers"),

@@ -199,7 +199,7 @@ def test_a_small_effect_prior_blurs_every_method(method):
 
 def test_reweighting_multiplies_each_effect_by_the_score():
     weights = np.where(ROWS == 100, 30, 1)
-    flat, after = finemap(base()).pip, finemap(base(), "ems", weights=weights).pip
+    flat, after = finemap(base(), "susie").pip, finemap(base(), "ems", weights=weights).pip
     assert after == pytest.approx(flat * weights / (flat @ weights), abs=1e-6)
 
 

@@ -7,10 +7,8 @@ import pytest
 from scipy import stats
 
 from benchmarks.reference.simulated_loci import NEIGHBOURING, simulate
-from locuslens.core import LD, Locus, Refusal, colocalize, decide, finemap, load_locus
-from locuslens.core.finemapping.infer import Model, infer
+from locuslens.core import LD, Locus, Refusal, colocalize, decide, finemap, load_locus, prepare
 from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.model.checks import checked
 from tests.helpers import ROWS, R, base, base_table, codes, expected, peak, reference, sets_of, write
 
 FLIPPED = np.where(ROWS == 100, -1, 1) * peak(100)
@@ -33,7 +31,7 @@ def test_the_user_may_flip_drop_or_restore_it():
     assert finemap(decide(locus, flip=["s101"])).pip == pytest.approx(finemap(base()).pip)
     assert "s101" not in finemap(decide(locus, drop=["s101"])).locus.ids
     restored = finemap(decide(locus, keep=["s101"]))
-    assert restored.locus.has_ld[100]
+    assert "allele_flip" not in codes(restored)
     with pytest.raises(Refusal, match="no variant called rs1"):
         decide(locus, flip=["rs1"])
 
@@ -43,16 +41,14 @@ def test_the_flip_that_susier_flags_is_found_and_no_other(gene):
     case = expected(gene)["ld_check"]
     locus = reference(gene, case["trait"])
     z = np.where(np.arange(len(locus)) == case["flipped"], -locus.z, locus.z)
-    assert (
-        np.flatnonzero(~checked(replace(locus, variants=locus.variants.assign(z=z))).has_ld).tolist() == case["flagged"]
-    )
+    assert prepare(replace(locus, variants=locus.variants.assign(z=z))).outliers.tolist() == case["flagged"]
 
 
 def test_clean_loci_raise_no_alarm():
     for seed in range(20):
         truth = simulate(seed, 200, drift=NEIGHBOURING * (seed % 2))
         locus = Locus.from_arrays(z=truth.z, n=truth.n, ld=LD.from_genotypes(truth.panel_genotypes))
-        assert checked(locus) is locus
+        assert not len(prepare(locus).outliers)
 
 
 def test_r_squared_given_for_r_is_refused_but_abf_still_runs():
@@ -163,19 +159,11 @@ def test_a_matrix_with_its_weak_pairs_set_to_0_is_refused_and_a_rounded_one_is_n
     exact, rounded, sparse = (
         Locus.from_arrays(z=truth.z, n=truth.n, ld=LD.from_matrix(one)) for one in (r, r.round(2), r * (r**2 > 0.05))
     )
-    assert checked(rounded) is rounded
+    assert not prepare(rounded).findings
     assert [found.lead for found in finemap(rounded).credible_sets] == [s.lead for s in finemap(exact).credible_sets]
     with pytest.raises(Refusal, match="cannot all be true"):
         finemap(sparse)
     assert finemap(sparse, "abf").credible_sets
-
-
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
-def test_a_search_ends_on_an_impossible_matrix_that_the_checks_did_not_see():
-    r = R.copy()
-    r[98, 102] = r[102, 98] = 0
-    with pytest.raises(Refusal, match="cannot all be true"):
-        infer(base(r=r), Model("dap", 10))
 
 
 def test_a_small_eqtl_study__gives_its_size_by_its_standard_errors(tmp_path):

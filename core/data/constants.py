@@ -14,6 +14,8 @@ LD_REACH = 250_000
 """Base pairs. Outside a few known regions, little LD reaches further."""
 DIVERGENCE_ERROR = 0.5
 """The error that r is given at least, for each unit by which the allele frequencies diverge. Tuned."""
+UNSEEN_ERROR = 3
+"""The same, for each unit of the lead's z² that shows in variants which do not vary in the panel. Tuned."""
 UNSEEN_HAPLOTYPES = 4
 """Times r's error: the share of a variant that lies on haplotypes which the panel missed. Tuned."""
 TAG_ERROR = 0.02
@@ -46,6 +48,8 @@ DETECTABLE = 20
 """The χ² at which an effect has half its prior weight. Far weaker ones cannot be told from noise. Tuned."""
 SIGNAL_ODDS = 4
 """The prior odds of one signal against none, summed over the locus. Tuned."""
+FEWEST_VARIANTS = 500
+"""Those odds are shared among at least so many: a variant is no likelier a cause because few others are listed."""
 LEAST_WEIGHT = 1e-4
 """No variant's prior weight falls below this share of the largest, so none is ruled out."""
 

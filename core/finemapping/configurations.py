@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, largest, log_sum, normalise
-from locuslens.core.data.constants import NEGLIGIBLE, SIGNAL_ODDS, SIGNAL_R2
+from locuslens.core.data.constants import FEWEST_VARIANTS, NEGLIGIBLE, SIGNAL_ODDS, SIGNAL_R2
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.ld import IMPOSSIBLE
 from locuslens.core.finemapping.problem import Posterior, Problem
@@ -20,10 +20,11 @@ SHOWN = 20
 def scorer_for(problem: Problem, original: Mixture, original_probability: float | None = None) -> Scorer:
     """A prior that the user sets expects one causal variant. `original` is the prior of the method's own program."""
     effect, likelihoods = problem.effect, problem.likelihoods
+    size = int(problem.prepared.locus.covered.sum())
     if effect.shape == "auto" and not effect.is_fixed:
         priors = [Mixture.reaching(likelihood.z) for likelihood in likelihoods]
-        return Scorer(likelihoods, priors, problem.log_prior + np.log(SIGNAL_ODDS), detectable=True)
-    size = int(problem.prepared.locus.covered.sum())
+        odds = SIGNAL_ODDS * min(size / FEWEST_VARIANTS, 1)
+        return Scorer(likelihoods, priors, problem.log_prior + np.log(odds), detectable=True)
     probability = 1 / max(size, 2)
     if effect.shape == "original":
         likelihoods, probability = problem.as_reported, original_probability or probability

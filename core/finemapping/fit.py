@@ -89,8 +89,7 @@ class Fit:
 
     @cached_property
     def _sets(self) -> list[CredibleSet]:
-        min_purity = 0 if self.model.entry.single_signal else MIN_PURITY
-        return credible_sets(self.locus, self.posterior.alpha, self.coverage, min_purity)
+        return credible_sets(self.locus, self.posterior.alpha, self.coverage, self.model.entry.purity_rule)
 
 
 _NUMBERS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten"], start=2))
@@ -170,6 +169,6 @@ def _about_the_result(fit: Fit) -> Iterator[Finding]:
                 "perfect LD, so only a prior or another population can tell them apart."
             )
             yield Finding("exact_proxies", "note", message, names)
-        elif found.purity is not None and found.purity < MIN_PURITY:
+        elif fit.model.entry.single_signal and found.purity is not None and found.purity < MIN_PURITY:
             message = f"The set led by {names[0]} spans several blocks of LD, so one causal variant may be too few."
             yield Finding("impure_set", "warning", message, names, "Try a method that allows several.")

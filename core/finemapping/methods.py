@@ -13,6 +13,7 @@ from locuslens.core.finemapping.ems import reweighted
 from locuslens.core.finemapping.mcmc import mcmc
 from locuslens.core.finemapping.pics import pics
 from locuslens.core.finemapping.problem import Posterior, Problem
+from locuslens.core.finemapping.sets import PurityRule
 from locuslens.core.finemapping.shotgun import shotgun
 from locuslens.core.finemapping.susie import susie
 from locuslens.core.model.prepared import Prepared
@@ -32,6 +33,7 @@ class Method:
     needs_signs: bool = True
     fits_cohorts: bool = True
     """Jointly, each with its own LD. Otherwise it fits their meta-analysis."""
+    purity_rule: PurityRule = "least"
     searches: bool = False
     """Looks at the candidates alone, even where the LD is exact."""
     needs_priors: bool = False
@@ -70,6 +72,7 @@ METHODS = {
         "Weighs rival sets of causal variants, by growing and varying the best ones.",
         "Wen et al. 2016, Am J Hum Genet 98:1114",
         dap,
+        purity_rule="median",
         searches=True,
     ),
     "susie": Method(
@@ -87,6 +90,7 @@ METHODS = {
         effect="fixed",
         max_causal=1,
         single_signal=True,
+        purity_rule="none",
         fits_cohorts=False,
     ),
     "caviar": Method(
@@ -95,12 +99,14 @@ METHODS = {
         "Hormozdiari et al. 2014, Genetics 198:497",
         caviar,
         max_causal=2,
+        purity_rule="median",
     ),
     "finemap": Method(
         "Shotgun (FINEMAP)",
         "Searches sets of causal variants at random, favouring good ones.",
         "Benner et al. 2016, Bioinformatics 32:1493",
         shotgun,
+        purity_rule="median",
         searches=True,
     ),
     "mcmc": Method(
@@ -108,6 +114,7 @@ METHODS = {
         "Samples sets of causal variants, and checks that its chains agree.",
         "Guan and Stephens 2011, Ann Appl Stat 5:1780",
         mcmc,
+        purity_rule="median",
         searches=True,
     ),
     "cojo": Method(

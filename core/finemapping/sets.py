@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,11 @@ from locuslens.core.data.ld import LD
 from locuslens.core.data.locus import Locus
 
 MIN_PURITY = SIGNAL_R2**0.5
+PurityRule = Literal["least", "median", "none"]
+"""Which |r| of a set must reach `MIN_PURITY`: the least between two members, or the median with the first.
+
+A method that cannot say whether a signal exists has only the strict one to tell a signal from noise.
+"""
 _BLOCK = 500
 _NOTHING = 1e-18
 
@@ -41,28 +47,23 @@ class CredibleSet:
         return len(self.variants)
 
 
-def credible_sets(locus: Locus, alpha: Floats, coverage: float, min_purity: float = MIN_PURITY) -> list[CredibleSet]:
+def credible_sets(locus: Locus, alpha: Floats, coverage: float, purity_rule: PurityRule = "least") -> list[CredibleSet]:
     """One set for each row of `alpha`, rejected ones included, strongest association first."""
     sets: list[CredibleSet] = []
     for signal, probability in enumerate(alpha):
-        members = _members(probability, coverage, locus.ld)
+        members, exists = _members(probability, coverage, locus.ld), float(probability.sum())
         if any(set(members.tolist()) == set(other.variants) for other in sets):
             continue
-        purity = _purity(members[locus.has_ld[members]], locus.ld, min_purity)
-        if locus.ld and purity is not None and purity < min_purity:
-            one_block = _one_block(probability, coverage, locus.ld, min_purity)
-            if one_block is not None:
-                members, purity = one_block, _purity(one_block[locus.has_ld[one_block]], locus.ld, min_purity)
-        rejection = None
-        if probability.sum() < coverage - 1e-9:
-            rejection = (
-                f"it is only {probability.sum():.0%} likely to be a signal, short of the {coverage:.0%} asked for"
-            )
-        elif purity is not None and purity < min_purity:
-            rejection = f"its variants are not one block of LD (|r| falls to {purity:.2f}, under {min_purity})"
-        sets.append(
-            CredibleSet(members.tolist(), probability[members], purity, signal, float(probability.sum()), rejection)
-        )
+        with_ld = members[locus.has_ld[members]]
+        purity, rejection = _purity(with_ld, locus.ld, MIN_PURITY if purity_rule == "least" else 0), None
+        if exists < coverage - 1e-9:
+            rejection = f"it is only {exists:.0%} likely to be a signal, short of the {coverage:.0%} asked for"
+        elif locus.ld and purity is not None and purity < MIN_PURITY:
+            if purity_rule == "least":
+                rejection = f"its variants are not one block of LD (|r| falls to {purity:.2f}, under {MIN_PURITY})"
+            elif purity_rule == "median" and (typical := np.median(np.abs(locus.ld.r(with_ld[:1], with_ld)))) < MIN_PURITY:
+                rejection = f"most of its variants are in loose LD with the first (the median |r| is {typical:.2f})"
+        sets.append(CredibleSet(members.tolist(), probability[members], purity, signal, exists, rejection))
     return sorted(sets, key=lambda found: -abs(locus.z[found.lead]))
 
 
@@ -86,21 +87,6 @@ def _members(probability: Floats, coverage: float, ld: LD | None) -> Indices:
     if ld is not None and len(near):
         tied |= np.abs(ld.r(np.array([edge]), near)[0]) > EXACT_PROXY
     return np.concatenate([order[: last + 1], near[tied]])
-
-
-def _one_block(probability: Floats, coverage: float, ld: LD, min_purity: float) -> Indices | None:
-    """A set that reaches the coverage by passing over each variant in loose LD with a likelier member, if one does."""
-    order = largest(probability, min(int((probability > _NOTHING).sum()), 4 * _BLOCK))
-    order = order[~(np.abs(ld.r(order[:1], order)[0]) < min_purity)]
-    if probability[order].sum() < coverage:
-        return None
-    loose, passed_over = np.abs(ld.r(order, order)) < min_purity, np.zeros(len(order), dtype=bool)
-    for place in np.flatnonzero(loose.any(axis=1)):
-        if not passed_over[place]:
-            passed_over |= loose[place]
-    allowed = np.zeros(len(probability))
-    allowed[order[~passed_over]] = probability[order[~passed_over]]
-    return _members(allowed, coverage, ld) if allowed.sum() >= coverage else None
 
 
 def _purity(members: Indices, ld: LD | None, min_purity: float) -> float | None:

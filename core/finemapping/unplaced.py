@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from locuslens.core.data.constants import SIGNAL_R2
+from locuslens.core.data.constants import NEGLIGIBLE
 from locuslens.core.data.findings import Finding, count
 from locuslens.core.data.statistics import GENOME_WIDE_Z, log10p_from_z, p_text
 from locuslens.core.finemapping.infer import Model
@@ -30,7 +30,7 @@ def unplaced(prepared: Prepared, model: Model, sets: list[CredibleSet]) -> list[
     remaining = np.abs(left_over(prepared, placed))
     for one in sets:
         # SuSiE's near-empty effects have rejected sets too, and are no signals.
-        is_signal = model.entry.searches or remaining[one.lead] > GENOME_WIDE_Z
+        is_signal = model.entry.purity_rule == "median" or remaining[one.lead] > GENOME_WIDE_Z
         if one.rejection and is_signal and (one.exists > 0.9 or remaining[one.lead] > GENOME_WIDE_Z):
             found.append(_rejected(prepared, one))
     leads = [*placed, *(signal.variant for signal in found)]
@@ -56,9 +56,8 @@ def _unexplained(prepared: Prepared, model: Model, leads: list[int]) -> list[Unp
     remaining = np.abs(left_over(prepared, held)) * locus.has_ld
     beyond_error = np.abs(whole.conditional(held)[0])
     # With the panel's error in doubt, only an association that stands on its own is worth a mention.
-    stands_alone = np.minimum(remaining, np.abs(prepared.z)) > np.maximum(
-        GENOME_WIDE_Z, np.abs(prepared.z) * 3 * SIGNAL_R2
-    )
+    size = np.abs(prepared.z)
+    stands_alone = (size > GENOME_WIDE_Z) & (remaining > np.maximum(size * 2 / 3, np.sqrt(NEGLIGIBLE)))
     is_full = len(leads) >= model.max_causal
     shown = stands_alone | (is_full & (beyond_error > GENOME_WIDE_Z))
     shown[prepared.outliers] = False
@@ -68,11 +67,11 @@ def _unexplained(prepared: Prepared, model: Model, leads: list[int]) -> list[Unp
     if is_full and beyond_error[variant] > GENOME_WIDE_Z:
         return [_beyond_the_limit(prepared, model, variant)]
     name, p = locus.ids[variant], p_text(log10p_from_z(remaining[[variant]])[0])
-    given = " once the signals are subtracted" if leads else ""
-    message = (
-        f"{name} is still associated{given} (p = {p}). That may be another signal, but the errors of the LD or of the "
-        "statistics could also produce it."
-    )
+    own_p = p_text(log10p_from_z(size[[variant]])[0])
+    said = f"{name} (p = {own_p}) is not explained by the signals found: given them, its p is {p}."
+    if not leads:
+        said = f"{name} is associated (p = {own_p}), but no signal was found."
+    message = f"{said} It may be a signal that cannot be placed, or an error of the LD or of the statistics."
     remedy = "" if whole.ld.in_sample else "The study's own LD would tell."
     return [Unplaced(variant, False, Finding("unplaced_signal", "warning", message, (name,), remedy))]
 

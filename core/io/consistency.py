@@ -77,9 +77,13 @@ def _precision(variants: pd.DataFrame) -> "pd.Series[float]":
 
 
 def cut_at_a_p_value(variants: pd.DataFrame) -> str | None:
-    """Any real stretch of genome has variants that show nothing."""
+    """Any real stretch of genome has variants that show next to nothing. A cut file's weakest pile up at its edge."""
     largest = 10 ** -variants["log10p"].min()
     if len(variants) < 20 or largest > 0.011 or np.ptp(variants["position"].to_numpy()) < 50_000:
+        return None
+    # Beside a huge signal, even unlinked variants are significant.
+    z = np.sort(z_from_log10p(variants["log10p"].to_numpy()))
+    if z[0] < 0.1 * z[-1] and z[_ENOUGH] > 1.1 * z[0]:
         return None
     return (
         f"Every p is {largest:.1g} or less, so the file was cut at a threshold. It is unfit for fine-mapping and "

@@ -29,7 +29,8 @@ class Scorer:
 
     log BF(C) = ½ z_Cᵀ (I/V + R_CC)⁻¹ z_C − ½ log |I + V R_CC|, tempered, and averaged over the prior's V.
 
-    With `detectable`, the prior is on effects that could be seen, and each one found makes another likelier.
+    With `detectable`, the prior is the default one. It is on effects that could be seen, and each makes another
+    likelier. It also has the factor |R_CC|^½, so that variants in LD gain nothing by being hard to tell apart.
     """
 
     def __init__(
@@ -46,7 +47,7 @@ class Scorer:
         extended = own[:, None] + self.log_odds[start:]
         fits = [_Extension(cohort, bases, start) for cohort in self.cohorts]
         for fit in fits:
-            own_log_bf, extended_log_bf = fit.log_bfs()
+            own_log_bf, extended_log_bf = fit.log_bfs(diluted=self._detectable)
             own += own_log_bf
             extended += extended_log_bf
         if self._detectable:
@@ -73,6 +74,7 @@ class _Cohort:
         self.likelihood, self.z, self.log_weights = likelihood, likelihood.z, prior.log_weights[:, None, None]
         self.ridge = 1 / np.broadcast_to(prior.variances, (len(prior.variances), len(self.z)))
         self.diagonal = likelihood.ld.known + self.ridge
+        self.log_det_alone = np.log(self.diagonal / self.ridge)
         self.best_single = (self.z**2 / self.diagonal).max(axis=1)[:, None, None]
 
     @cached_property
@@ -95,7 +97,7 @@ class _Extension:
         inner[:] = r[bases[:, :, None], bases[:, None, :]]
         inner[..., members, members] = cohort.diagonal[:, bases]
         inverse = np.linalg.inv(inner)
-        self.log_det = np.linalg.slogdet(inner / cohort.ridge[:, bases, None])[1][..., None]
+        self.inner = inner
         self.effects = inverse @ cohort.z[bases][..., None]
         self.explained = (self.effects[..., 0] * cohort.z[bases]).sum(axis=-1, keepdims=True)
         self.variances = inverse[..., members, members, None]
@@ -106,11 +108,17 @@ class _Extension:
         self.added_effect = residual / self.left
         self.gain = residual * self.added_effect
 
-    def log_bfs(self) -> tuple[Floats, Floats]:
-        """Of the bases, and of their extensions."""
-        added_log_det = np.log(self.left / self.cohort.ridge[:, None, self.start :])
-        own = self._averaged(self.explained, self.log_det)[:, 0]
-        return own, self._averaged(self.explained + self.gain, self.log_det + added_log_det)
+    def log_bfs(self, *, diluted: bool) -> tuple[Floats, Floats]:
+        """Of the bases, and of their extensions. If `diluted`, |R_CC|^½ cancels the LD in the determinant."""
+        cohort = self.cohort
+        if diluted:
+            log_det = cohort.log_det_alone[:, self.bases].sum(axis=-1, keepdims=True)
+            added_log_det = cohort.log_det_alone[:, None, self.start :]
+        else:
+            log_det = np.linalg.slogdet(self.inner / cohort.ridge[:, self.bases, None])[1][..., None]
+            added_log_det = np.log(self.left / cohort.ridge[:, None, self.start :])
+        own = self._averaged(self.explained, log_det)[:, 0]
+        return own, self._averaged(self.explained + self.gain, log_det + added_log_det)
 
     def strengths(self) -> tuple[Floats, Floats, Floats]:
         """Each effect's χ² given the others: of the members, of the members once extended, and of the added variant."""

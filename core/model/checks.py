@@ -11,6 +11,7 @@ from locuslens.core.data.findings import Finding, Refusal, count, some
 from locuslens.core.data.ld import IMPOSSIBLE
 from locuslens.core.data.locus import Cohort, Locus
 from locuslens.core.model.errors import Errors, Measurements
+from locuslens.core.model.samples import population_error
 
 # Two decimals leave a matrix up to 0.25 from positive definite. Setting weak or distant pairs to 0 leaves 1 or more.
 _GREATEST_DEFICIT = 0.5
@@ -31,7 +32,7 @@ def decide(
     def decided(part: Locus) -> Locus:
         variants = part.variants.assign(z=part.z * sign, beta=part.column("beta") * sign)
         cohorts = tuple(Cohort(decided(cohort.locus), cohort.present) for cohort in part.cohorts)
-        return replace(part, variants=variants, cohorts=cohorts, trusted=frozenset({*flip, *keep}))
+        return replace(part, variants=variants, cohorts=cohorts, trusted=part.trusted | set(keep))
 
     finding = Finding("overruled", "note", f"You {some(done)}.", (*flip, *drop, *keep))
     return replace(decided(locus), findings=(*locus.findings, finding)).take(
@@ -89,15 +90,13 @@ def findings_of(locus: Locus, rows: Indices, data: Measurements, errors: Errors)
 
     assert locus.ld is not None
     likelihood, sampling = errors.likelihood, locus.ld.sampling_error
-    if likelihood.inflation > 2 * (1 + sampling * likelihood.explained) or data.least_ld_error > 2 * sampling:
-        unlike = "allele frequencies" if data.least_ld_error > 2 * sampling else "statistics"
+    is_foreign = population_error(locus) > 2 * sampling > 0
+    if is_foreign or likelihood.inflation > 2 * (1 + data.least_ld_error * likelihood.explained):
         people = 1 / likelihood.ld_error
-        worth = f"is as good as a matching panel of about {people:,.0f} people" if people >= 20 else "says very little"
+        worth = f"is as good as a matching panel of {people:,.0f} people" if people >= 20 else "says little here"
         message = (
-            f"The {unlike} of {locus.trait.name} do not fit the LD, which {worth}. "
-            "The fit allows for that, so weaker signals may be missed."
+            f"The {'allele frequencies' if is_foreign else 'statistics'} of {locus.trait.name} do not fit the LD, "
+            f"which {worth}. The fit allows for that, so weaker signals may be missed."
         )
-        remedy = (
-            "Check that it is from the same people." if locus.ld.in_sample else "Use LD from the study's population."
-        )
+        remedy = "Check that it is from the same people." if locus.ld.in_sample else "Use the study's own population."
         yield Finding("ld_mismatch", "warning", message, remedy=remedy, trust="fair")

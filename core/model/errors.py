@@ -6,16 +6,20 @@ t is what a full sample of perfect genotypes would show. Each variant's a and no
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from scipy.linalg import lapack
+from threadpoolctl import ThreadpoolController
 
 from locuslens.core.data.arrays import Floats, Mask, normalise
 from locuslens.core.data.constants import (
     EFFECT_VARIANCE,
     ESTIMATION_ROUNDS,
     FLIP_ODDS,
+    FREQUENCY_SLACK,
     NEARLY_STRONGEST,
+    NEGLIGIBLE,
     LEAST_LOSS,
     LOSSY_ODDS,
     MARGIN_SDS,
@@ -37,6 +41,8 @@ _FACTOR = np.r_[1, 1, -1, (1 - _LOSSES) ** 0.5, (1 - _LOSSES[3:]) ** -0.5][:, No
 _PRIOR = np.r_[1, FLIP_ODDS, FLIP_ODDS, _LOSS_ODDS, 2 * _LOSS_ODDS[3:]]
 _SIGNAL, _INFLATED, _GROSS = 1, _FACTOR[:, 0] > 1, _FACTOR[:, 0] < 0.8
 _ROUNDING = 1e-4
+_PROXIES = 3
+X={}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +57,7 @@ class Measurements:
     """Of the full sample."""
     information: Floats
     maf: Floats
+    frequency_shift: Floats
     trusted: Mask
 
 
@@ -68,19 +75,35 @@ class Errors:
 
 
 def estimate(data: Measurements) -> Errors:
-    """Statistics that agree with the LD as closely as if it were their own are used as given."""
-    if not data.trusted.all():
-        data = replace(data, least_ld_error=max(data.least_ld_error, _decay_error(data)))
-    if data.trusted.all() or (data.share.min() > 1 - LEAST_LOSS and not data.ld.deficit):
-        signals = stepwise(data.z, data.ld, 0, np.full(len(data.z), LEAST_LOSS))
-        # LD that is said to be the study's own may explain the statistics by any effects of a plausible size.
-        free = _free(data.ld.r_or_zero(slice(None)), data.z) if data.ld.in_sample else _free(signals.r, data.z[signals.variants])
-        noise = LEAST_LOSS / 4 * (1 + data.z**2 / EFFECT_VARIANCE) + 2 * data.ld.deficit
-        expected, variance, _, _ = _leave_one_out(data.ld.r_or_zero(slice(None)) + free, noise, data.z)
-        if ((data.z - expected) ** 2 / (variance + noise))[~data.trusted].max(initial=0) < GENOME_WIDE_Z**2:
-            if data.least_ld_error <= data.ld.sampling_error or data.trusted.all():
-                likelihood = Likelihood(data.z, data.ld, data.ld.sampling_error, signals.explained)
-                return Errors(likelihood, expected, np.zeros(len(data.z)), is_exact=True)
+    with _thread_pools().limit(limits=1):  # NumPy's and SciPy's threads would fight over these small matrices
+        if not data.trusted.all():
+            data = replace(data, least_ld_error=max(data.least_ld_error, _decay_error(data)))
+        return _as_given(data) or _fitted(data)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _as_given(data: Measurements) -> Errors | None:
+    """Statistics that agree with the LD as closely as if it were their own need no correction."""
+    added_error = (data.least_ld_error - data.ld.sampling_error) * (data.z**2).max()
+    if not data.trusted.all() and (added_error > 1 or data.share.min() < 1 - LEAST_LOSS or data.ld.deficit):
+        return None
+    r, signals = data.ld.r_or_zero(slice(None)), stepwise(data.z, data.ld, 0, np.full(len(data.z), LEAST_LOSS))
+    # LD that is said to be the study's own may explain the statistics by any effects of a plausible size.
+    free = _free(r, data.z) if data.ld.in_sample else _free(signals.r, data.z[signals.variants])
+    noise = LEAST_LOSS / 4 * (1 + data.z**2 / EFFECT_VARIANCE) + 2 * data.ld.deficit
+    expected, variance, _, _ = _leave_one_out(r + free, noise, data.z)
+    worst = ((data.z - expected) ** 2 / (variance + noise))[~data.trusted].max(initial=0)
+    if worst > (GENOME_WIDE_Z**2 if data.ld.in_sample else NEGLIGIBLE / 4):
+        return None
+    likelihood = Likelihood(data.z, data.ld, data.ld.sampling_error, signals.explained)
+    return Errors(likelihood, expected, np.zeros(len(data.z)), is_exact=True)
+
+
+def _fitted(data: Measurements) -> Errors:
     model = _Model(data)
     for number in range(ESTIMATION_ROUNDS):
         model.improve(refit=number < ESTIMATION_ROUNDS - 1)
@@ -95,6 +118,10 @@ class _Model:
         self.z = self.expected = data.z / np.sqrt(data.share)
         ridge = 2 * data.ld.deficit  # a rounded matrix is not quite positive definite
         self.r = (data.ld.r_or_zero(slice(None)) + ridge * np.eye(size)) / (1 + ridge)
+        # Proxies in the panel whose frequencies differ in the study are at most this closely linked there.
+        shift, slack = np.nan_to_num(data.frequency_shift), 5 * FREQUENCY_SLACK
+        if shift.any():
+            self.r *= np.exp((slack - np.hypot(shift - shift[:, None], slack)) / 2)
         self.squares = self.r * self.r
         self.spread = np.nan_to_num(data.maf * (1 - data.maf), nan=0.2).clip(0.002)
 
@@ -103,7 +130,7 @@ class _Model:
         self.absence = SHARED_ABSENCE * self.r * np.minimum.outer(absent, absent)
         np.fill_diagonal(self.absence, absent)
         # Signals not yet found must not pass for error, so while estimating, every variant has a small effect.
-        self.unfound = self.r @ self.r.T * (2 * EFFECT_VARIANCE / size)
+        self.unfound = self.r @ self.r.T * (X.get('poly',2) * EFFECT_VARIANCE / size)
 
         # Rare variants are imputed worst. No class may put a variant's t, or a tag's z, far past the strongest z.
         size_share = np.abs(self.z) / max(np.abs(self.z).max(), 1)
@@ -111,11 +138,24 @@ class _Model:
         self.propensity[_INFLATED] = (size_share < NEARLY_STRONGEST) / (4 * self.spread)
         self.propensity[_SIGNAL + 1 :, data.trusted] = 0
         self.weights = _PRIOR / _PRIOR.sum()
-        mild = self.propensity * (self.weights * ~_GROSS * ~_INFLATED)[:, None]
-        self.classes = mild / mild.sum(axis=0)
-
         self.ld_error = data.least_ld_error
         self.signals = regress(self.z, data.ld, [int(np.abs(data.z).argmax())])
+        self._start()
+
+    def _start(self) -> None:
+        """A gross outlier would pass for a signal or a bad panel, so first judge each variant by its best proxies."""
+        size = len(self.z)
+        proxies = np.argpartition(np.eye(size) - self.squares, min(_PROXIES, size) - 1)[:, :_PROXIES]
+        r = np.take_along_axis(self.r, proxies, axis=1)
+        self.expected, loose = np.median(r * self.z[proxies], axis=1), 1 - np.median(r**2, axis=1)
+        self._classify(self.inflation * (loose + 2 * self._unseen) + (loose * self.z) ** 2)
+
+        is_gross = self.classes[_GROSS].sum(axis=0) > 0.5
+        self.weights = _PRIOR / _PRIOR.sum()
+        mild = self.propensity * (self.weights * ~_GROSS * ~_INFLATED)[:, None]
+        self.classes = np.where(is_gross, self.classes, mild / mild.sum(axis=0))
+        self.expected = np.where(is_gross, self.expected, self.z)
+        self.signals = regress(self.z, self.data.ld, [int(np.abs(self.data.z * ~is_gross).argmax())])
 
     @property
     def explained(self) -> float:
@@ -156,7 +196,7 @@ class _Model:
         lead = np.abs(z).argmax()
         lead_error = np.sqrt(self.inflation * max(1 - scale[lead] ** 2, 0))
         ld = LD.unchecked(inner / scale / scale[:, None])
-        return Likelihood(z, ld, self.ld_error, self.explained, float(MARGIN_SDS * 2 * abs(z[lead]) * lead_error))
+        return Likelihood(z, ld, self.ld_error*X.get('caut',1), self.explained, float(MARGIN_SDS * 2 * abs(z[lead]) * lead_error))
 
     @property
     def _unseen(self) -> float:

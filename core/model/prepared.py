@@ -18,6 +18,7 @@ from locuslens.core.model.errors import Measurements, estimate
 from locuslens.core.model.likelihood import Likelihood
 from locuslens.core.model.samples import (
     as_reported,
+    frequency_shift,
     information,
     least_ld_error,
     minor_frequency,
@@ -89,7 +90,7 @@ class Prepared:
 
     @cached_property
     def links(self) -> Links:
-        return Links(self.locus, self.score, self.candidates, is_exact=self.is_exact)
+        return Links(self.locus, self.score, self.candidates, self.whole.margin)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -157,7 +158,7 @@ def _measurements(locus: Locus, rows: Indices) -> Measurements:
     trusted = locus.variants["id"].isin(locus.trusted).to_numpy()[rows] if locus.trusted else np.zeros(len(rows), bool)
     share, kept = (np.where(trusted, 1, column[rows]) for column in (sample_shares(locus), information(locus)))
     z, maf = score_statistics(locus)[rows], minor_frequency(locus)[rows]
-    return Measurements(z, locus.ld.among(rows), least_ld_error(locus), share, kept, maf, trusted)
+    return Measurements(z, locus.ld.among(rows), least_ld_error(locus), share, kept, maf, frequency_shift(locus)[rows], trusted)
 
 
 def _estimated(locus: Locus, wanted: Indices) -> Prepared:

@@ -1,9 +1,10 @@
 """What a study's own columns say about how each variant was measured, and about whom."""
 
 import numpy as np
+from scipy import special
 
 from locuslens.core.data.arrays import Floats, quantile, rounding
-from locuslens.core.data.constants import DIVERGENCE_ERROR, FREQUENCY_SLACK, NEGLIGIBLE, PRIOR_WEIGHT
+from locuslens.core.data.constants import DIVERGENCE_ERROR, FREQUENCY_SLACK, NEGLIGIBLE, PRIOR_WEIGHT, UNSEEN_ERROR
 from locuslens.core.data.locus import Locus
 
 
@@ -56,22 +57,52 @@ def minor_frequency(locus: Locus) -> Floats:
 
 
 def least_ld_error(locus: Locus) -> float:
-    """The variance of r's error that the panel's size implies, and the gap between its frequencies and the study's."""
+    """The variance of r's error that is plain before any fit."""
+    return population_error(locus) + _nonlinearity(locus)
+
+
+def population_error(locus: Locus) -> float:
+    """The part that comes from a panel's size, and from its being of another population."""
     assert locus.ld is not None
-    sampling = locus.ld.sampling_error
+    if not (sampling := locus.ld.sampling_error):
+        return 0.0
+    return max(sampling + DIVERGENCE_ERROR * max(_frequency_divergence(locus) - sampling, 0), _unseen_signal(locus))
+
+
+def frequency_shift(locus: Locus) -> Floats:
+    """The minor allele's log odds in the study, less those in a reference panel. NaN where unknown."""
+    study, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
+    if locus.ld is None or locus.ld.in_sample or not _varies(study):
+        return np.full(len(locus), np.nan)
+    shift: Floats = special.logit(np.where(study > 0, study, np.nan)) - special.logit(np.where(panel > 0, panel, np.nan))
+    return shift
+
+
+def _frequency_divergence(locus: Locus) -> float:
+    """The mean of (p − q)² / m(1 − m) over common variants. Populations that differ in frequencies differ in LD."""
     study, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
     mean = (study + panel) / 2
-    common = locus.has_ld & (study > 0) & (mean > 0.05)
-    if not sampling:
-        return 0.0
-    # The panel's r is 0 for a variant that does not vary in it, so any signal that such variants show is r's error.
-    unseen = locus.z[panel == 0] ** 2
-    chance = 1 + 3 * np.sqrt(2 / max(len(unseen), 1))
-    shown = 2 * (_trimmed_mean(unseen) - chance) / max((locus.z**2).max(), NEGLIGIBLE)
-    if not _varies(study):
-        return max(sampling, shown)
-    gaps = ((study - panel) ** 2 / (mean * (1 - mean)).clip(1e-9))[common]
-    return max(sampling + DIVERGENCE_ERROR * max(_trimmed_mean(gaps) - sampling, 0), shown)
+    common = locus.has_ld & (study > 0) & (mean > 0.05) & _varies(study)
+    return _trimmed_mean((study - panel)[common] ** 2 / (mean * (1 - mean))[common])
+
+
+def _unseen_signal(locus: Locus) -> float:
+    """The panel's r is 0 for a variant that does not vary in it, so what such variants show is r's error."""
+    squares = locus.z[np.abs(locus.column("panel_frequency") - 0.5) == 0.5] ** 2
+    # They come in blocks of several, so a few dozen say little.
+    blocks = max(len(squares) / 5, 1)
+    excess = _trimmed_mean(squares) - 1 - 3 * np.sqrt(2 / blocks)
+    return float(UNSEEN_ERROR * excess / max((locus.z**2).max(), NEGLIGIBLE) * blocks / (blocks + PRIOR_WEIGHT))
+
+
+def _nonlinearity(locus: Locus) -> float:
+    """With few cases, a Firth or saddlepoint z falls short of the score by about x/6, where x = β(1 − 2φ)(1 − 2p).
+
+    The lead's tags, whose r² is about a tenth, then all look too strong.
+    """
+    cases, lead = locus.trait.case_fraction or 0.5, locus.lead
+    x = locus.column("beta")[lead] * (1 - 2 * cases) * (1 - 2 * minor_frequency(locus)[lead])
+    return float(np.nan_to_num(x / 6) ** 2 / 10)
 
 
 def _trimmed_mean(values: Floats) -> float:
@@ -109,11 +140,11 @@ def _reports_scores(locus: Locus) -> bool:
     """REGENIE, SAIGE and BOLT-LMM do. A Wald statistic's precision rises by 1 + z²/n, and a score's does not."""
     square = locus.z**2
     rise = square.max() / (locus.n or np.inf)
-    if rise < 4 * FREQUENCY_SLACK:  # too small to see
+    if rise < 2 * FREQUENCY_SLACK:
         return False
-    precision, _ = _precision(locus)
+    precision, uncertainty = _precision(locus)
     known = np.isfinite(precision)
     strong, weak = known & (square > 0.8 * square.max()), known & (square < 0.2 * square.max())
-    if not strong.any() or not weak.any():
+    if not strong.any() or not weak.any() or rise < 2 * (np.median(uncertainty[strong]) - 1):  # too small to see
         return False
     return bool(np.median(precision[strong]) / quantile(precision[weak], 0.75) < 1 + rise / 3)

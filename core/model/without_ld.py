@@ -5,18 +5,21 @@ import numpy as np
 from locuslens.core.data.arrays import Floats, Indices, largest, log_sum
 from locuslens.core.data.constants import CANDIDATES, LD_REACH, LEAST_LOSS, NEGLIGIBLE, TAG_ERROR
 from locuslens.core.data.locus import Locus
+from locuslens.core.model.samples import score_statistics
 
 
 class Links:
     """The strongest variants without LD, and how each could have come by its z. Arrays are those × other variants."""
 
-    def __init__(self, locus: Locus, z: Floats, candidates: Indices, *, is_exact: bool) -> None:
-        self._locus, self._size = locus, np.abs(z)
+    def __init__(self, locus: Locus, z: Floats, candidates: Indices, margin: float) -> None:
+        """`margin` is that of the likelihood."""
+        # These variants' z could not be corrected, so they are set against the others' as it was measured too.
+        self._locus, self._size = locus, np.maximum(np.abs(z), np.abs(score_statistics(locus)))
         lacking = np.flatnonzero(locus.covered & ~locus.has_ld & (self._size**2 > NEGLIGIBLE / 4))
         self.rows = lacking[largest(self._size[lacking], CANDIDATES[1] // 2)]
         self.size = self._size[self.rows, None]
         # Nothing can confirm such a variant's z, so its gaps to others count for less.
-        self.noise = 1 + self.size * (0 if is_exact else np.sqrt(LEAST_LOSS))
+        self.noise = 1 + (self.size * np.sqrt(LEAST_LOSS) + margin / 8 if margin else 0 * self.size)
         self.candidates = candidates
         # The variants with LD are many, and an even sample of them is enough to weigh distance by.
         with_ld = np.sort(locus.position[locus.has_ld])

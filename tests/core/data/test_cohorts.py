@@ -96,4 +96,4 @@ def test_a_cohort_with_the_wrong_ld_is_reported():
 def test_conditioning_is_reported_beside_a_cohorts_own_findings():
     flipped = base((peak(31, 12) + peak(151)) * np.where(ROWS == 151, -1, 1))
     locus = combine([flipped, base(peak(31, 12) + peak(151), name="b")])
-    assert {"allele_flip", "conditioned"} <= codes(condition(locus, ["s31"]))
+    assert {"allele_flip", "conditioned"} <= codes(finemap(condition(locus, ["s31"])))

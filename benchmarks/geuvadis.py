@@ -15,9 +15,9 @@ from locuslens.core.data.ld import LD
 from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.plink import write_bed_file
 from locuslens.core.study import summary
-from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import ScanPlan
 from locuslens.core.study.scan import run
+from locuslens.core.study.setting_up import set_up
 from locuslens.data_samples.build import download, read_geuvadis, residual_expression
 
 REACH = 250_000
@@ -50,7 +50,7 @@ def main():
         write_files(Path(sys.argv[1]) if sys.argv[1:] else folder, folder)
         began = time.perf_counter()
         plan = ScanPlan(gwas=folder / "eqtls.tsv", ld=folder / "panel.bed", in_sample=True, build="GRCh37", threshold=1)
-        run(study := prepare(plan, folder))
+        run(study := set_up(plan, folder))
         loci = list(study.loci().values())
         print(
             f"{time.perf_counter() - began:.0f} s; {sum(locus.has_failed for locus in loci)} failed.",

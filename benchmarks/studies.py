@@ -13,9 +13,9 @@ import numpy as np
 from locuslens.core import finemap, prior_weights
 from locuslens.core.study import summary
 from locuslens.core.study.loading import load_traits
-from locuslens.core.study.preparing import prepare
 from locuslens.core.study.priors.learn import PRIOR_LABELS
 from locuslens.core.study.scan import run
+from locuslens.core.study.setting_up import set_up
 from locuslens.core.study.simulated import StudyDesign, write_study
 
 
@@ -33,7 +33,7 @@ def refitted(study, number):
 def report(design):
     with tempfile.TemporaryDirectory() as scratch:
         simulated = write_study(design, Path(scratch, "files"))
-        run(study := prepare(simulated.plan, Path(scratch)))
+        run(study := set_up(simulated.plan, Path(scratch)))
         assert not any(locus.has_failed for locus in study.loci().values())
         loci, priors = {n: locus for n, locus in study.loci().items() if locus.lead}, study.learning().priors
         pool = loky.get_reusable_executor(env={"OPENBLAS_NUM_THREADS": "1"})

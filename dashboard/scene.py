@@ -28,9 +28,7 @@ from locuslens.core import (
 )
 from locuslens.core.coloc import overlap
 from locuslens.core.data import Build, Floats, Region, some
-from locuslens.core.finemapping.fit import Infer
-from locuslens.core.finemapping.methods import METHODS, usual_method
-from locuslens.core.finemapping.sets import CredibleSet, closeness
+from locuslens.core.finemapping import METHODS, CredibleSet, Infer, closeness, usual_method
 from locuslens.core.io import Dataset
 from locuslens.core.priors import GENE_ANNOTATIONS, Annotation, prior_weights
 from locuslens.core.workspace import GIVEN_FILES
@@ -324,7 +322,14 @@ def _coloc(
 ) -> Colocalization:
     weights = (_weights(locus, folds), _weights(other, folds)) if folds else (None, None)
     return colocalize(
-        prepared(locus), prepared(other), priors=priors, jlim=jlim, max_causal=limit, weights=weights, effect=effect, infer=cache.infer
+        prepared(locus),
+        prepared(other),
+        priors=priors,
+        jlim=jlim,
+        max_causal=limit,
+        weights=weights,
+        effect=effect,
+        infer=cache.infer,
     )
 
 

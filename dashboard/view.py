@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from locuslens.core.data import Build, look_up
-from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.finemapping import METHODS
 from locuslens.core.priors import Shape
 
 Commas = BeforeValidator(lambda text: [part for part in text.split(",") if part] if isinstance(text, str) else text)

@@ -21,6 +21,7 @@ from locuslens.core import (
     decide,
     finemap,
     load_locus,
+    prepare,
     prior_weights,
     read_bed,
     read_weights,
@@ -29,10 +30,9 @@ from locuslens.core.coloc.colocalize import COLOC_METHODS
 from locuslens.core.coloc.jlim_null import remembered
 from locuslens.core.finemapping.methods import METHODS
 from locuslens.core.io.sumstats import read_sumstats
-from locuslens.core.model.checks import checked
-from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import ScanPlan
 from locuslens.core.study.scan import run
+from locuslens.core.study.setting_up import set_up
 from locuslens.core.workspace.folder import Workspace
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.exports import EXPORTS
@@ -83,7 +83,7 @@ def reporting(case, *_):
 def scanning(case, *_):
     plan = ScanPlan(gwas=case.files / "disease.tsv", ld=case.files / "panel.bed", qtls=(case.files / "eqtl.tsv",))
     with tempfile.TemporaryDirectory() as folder:
-        run(prepare(plan, Path(folder)))
+        run(set_up(plan, Path(folder)))
 
 
 PRIORS = {key: f"--prior {key}" for key in GENE_ANNOTATIONS} | {
@@ -99,7 +99,7 @@ FEATURES = {
     },
     "Open with PLINK LD": Feature(partial(reading, "panel.bed"), view=""),
     "Open with VCF LD": Feature(partial(reading, "panel.vcf")),
-    "Data checks": Feature(lambda case, disease, _: checked(disease), view="tab=checks"),
+    "Data checks": Feature(lambda case, disease, _: prepare(disease), view="tab=checks"),
     **{
         f"`{name}`": Feature(
             partial(fitting, name),
@@ -108,7 +108,7 @@ FEATURES = {
         )
         for name, method in METHODS.items()
     },
-    "SuSiE and trust": Feature(trusting),
+    "`dap` and trust": Feature(trusting),
     **{
         f"Prior `{key}`": Feature(partial(with_prior, key), f"{FINEMAP} {option}", f"priors={key}")
         for key, option in PRIORS.items()

@@ -13,8 +13,8 @@ from benchmarks.speed.browser import ask, serving
 from benchmarks.speed.timing import milliseconds, seconds, table
 from locuslens.core import finemap, load_locus
 from locuslens.core.runtime.jobs import watcher
-from locuslens.core.study.preparing import prepare
 from locuslens.core.study.scan import run
+from locuslens.core.study.setting_up import set_up
 from locuslens.core.study.simulated import StudyDesign, write_study
 
 
@@ -67,7 +67,7 @@ def _scan(plan, folder):
     """The memory held as each locus ends."""
     held = []
     watcher.set(lambda doing, _: doing.startswith("Fine-mapping") and held.append(resident(psutil.Process())))
-    run(prepare(plan, folder))
+    run(set_up(plan, folder))
     return held
 
 

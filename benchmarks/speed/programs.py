@@ -22,7 +22,7 @@ from locuslens.core.simulate.repeats import repeat
 from locuslens.core.simulate.scenario import Scenario
 from locuslens.core.study import scan
 from locuslens.core.study.loading import load_traits
-from locuslens.core.study.preparing import prepare
+from locuslens.core.study.setting_up import set_up
 from locuslens.core.study.simulated import StudyDesign, write_study
 
 FIRST_SEED = 3000
@@ -125,7 +125,7 @@ def repeat_times(seed, _):
     causal = tuple(np.random.default_rng(seed).choice(500, 2, replace=False).tolist())
     scenario = Scenario(ld=REAL[seed % len(REAL)], variants=500, causal=causal, odds=(1.2, 0.85), seed=seed)
     locus = scenario.disease  # both sides start from finished LD
-    times = {"ours": seconds(lambda: repeat(scenario, "susie"))}
+    times = {"ours": seconds(lambda: repeat(scenario, "dap"))}
     if importlib.util.find_spec("pysusie"):
         import pysusie
 
@@ -141,9 +141,9 @@ def scan_times(seed, folder):
     """100 loci of 2,000 variants with 10 genes each, from the files. R's time is that of two loci, times 50."""
     design = StudyDesign(loci=100, variants=2_000, genes=10, cells=("cells",), ld=("medium", "short"), seed=seed)
     plan = write_study(design, folder).plan.model_copy(update={"polyfun": False, "tracks": ()})
-    times = {"ours": seconds(lambda: scan.run(prepare(plan, folder)))}
+    times = {"ours": seconds(lambda: scan.run(set_up(plan, folder)))}
     if shutil.which("Rscript"):
-        study, taken = prepare(plan, folder), []
+        study, taken = set_up(plan, folder), []
         for number in (1, 2):
             traits = load_traits(study.plan, study.locus(number).site)
             np.savetxt(folder / "z.txt", np.column_stack([one.z for one in (traits.first, *traits.qtls.values())]))

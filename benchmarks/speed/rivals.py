@@ -1,4 +1,4 @@
-"""SuSiE and coloc, against each peer that is installed. Peers are handed a finished LD matrix."""
+"""The default fit, SuSiE and coloc, against each peer that is installed. Peers are handed a finished LD matrix."""
 
 import shutil
 import subprocess
@@ -16,7 +16,8 @@ from benchmarks.speed.timing import milliseconds, ratio, seconds, table
 from locuslens.core import LD, colocalize, finemap
 from locuslens.core.data.ld import MAX_MATRIX_VARIANTS
 
-SUSIE, DENSE, ABF, COLOC, BOTH = "SuSiE, panel", "SuSiE, dense matrix", "ABF", "coloc", "coloc + SuSiE"
+DEFAULT, DENSE, SUSIE = "Default, panel", "Default, dense matrix", "SuSiE, panel"
+ABF, COLOC, BOTH = "ABF", "coloc", "coloc + SuSiE"
 IN_R = """
 suppressMessages({{library(susieR); library(coloc)}})
 t <- read.table("traits.txt"); p <- nrow(t); ids <- paste0("v", 1:p)
@@ -37,14 +38,15 @@ if (file.exists("r.bin")) {{
 
 
 def ours(case):
-    """From raw arrays, with the data checks and the credible sets or the verdict."""
+    """From raw arrays, with the error model and the credible sets or the verdict."""
 
     def pair(method, ld=None):
         return colocalize(case.locus(0, ld), case.locus(1, ld), method).results
 
     tasks = {
-        SUSIE: lambda: finemap(case.locus(0, case.panel())).credible_sets,
+        DEFAULT: lambda: finemap(case.locus(0, case.panel())).credible_sets,
         DENSE: lambda: finemap(case.locus(0, LD.from_matrix(case.r, panel_size=500))).credible_sets,
+        SUSIE: lambda: finemap(case.locus(0, case.panel()), "susie").credible_sets,
         ABF: lambda: finemap(case.locus(), "abf").credible_sets,
         COLOC: lambda: pair("abf"),
         BOTH: lambda: pair("susie", case.panel()),
@@ -59,7 +61,7 @@ def peers(case):
     with warnings.catch_warnings(action="ignore"):
         for task, name, taken in (*_in_python(case), *_in_r(case)):
             times[task][name] = taken
-    return dict(times) | ({DENSE: times[SUSIE]} if SUSIE in times else {})
+    return dict(times) | (dict.fromkeys((DEFAULT, DENSE), times[SUSIE]) if SUSIE in times else {})
 
 
 def _has_matrix(case):

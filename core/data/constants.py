@@ -14,11 +14,13 @@ LD_REACH = 250_000
 """Base pairs. Outside a few known regions, little LD reaches further."""
 DIVERGENCE_ERROR = 0.5
 """The error that r is given at least, for each unit by which the allele frequencies diverge. Tuned."""
-UNSEEN_ERROR = 3
+UNSEEN_ERROR = 5
 """The same, for each unit of the lead's z² that shows in variants which do not vary in the panel. Tuned."""
 UNSEEN_HAPLOTYPES = 4
 """Times r's error: the share of a variant that lies on haplotypes which the panel missed. Tuned."""
-TAG_ERROR = 0.02
+CAUTION = 1.5
+"""A search seeks out r's worst errors, so it allows for this many times their estimated variance. Tuned."""
+TAG_ERROR = 0.03
 """The variance, relative to its size, of what a signal adds to a loosely linked variant's z. Tuned."""
 
 # Each variant's measurement
@@ -37,14 +39,14 @@ NEARLY_STRONGEST = 0.9
 """A z above this share of the strongest is no inflated tag, and has not lost much: the cause bounds both."""
 FREQUENCY_SLACK = 0.02
 """How far a genotype's variance may stray from 2p(1 − p) before it counts as lost information."""
-MARGIN_SDS = 1.5
+MARGIN_SDS = 2
 """A variant that is within this many SDs of measurement error of the strongest may really be as strong. Tuned."""
 
 # The default prior
 
 EFFECT_VARIANCE = 50
 """Of a causal variant's z, beyond its own z². Signals that can just be found have a z of about 7."""
-DETECTABLE = 20
+DETECTABLE = 8
 """The χ² at which an effect has half its prior weight. Far weaker ones cannot be told from noise. Tuned."""
 SIGNAL_ODDS = 4
 """The prior odds of one signal against none, summed over the locus. Tuned."""

@@ -22,6 +22,7 @@ IMPOSSIBLE = (
 )
 _ROUNDING = 0.01
 _TILE = 256
+_NEIGHBOURS, _FILLING_ROUNDS = 100, 4
 # Effects this far below the largest are lost in float32 anyway, and skipping them skips most of the panel.
 _NEGLIGIBLE = 1e-9
 
@@ -49,24 +50,24 @@ class LD(ABC):
             raise Refusal(f"Genotypes must be numbers, people × variants, for 3 people or more; got {counts.shape}.")
         unit = counts.T.astype(np.float32)
         sums = unit.sum(axis=1, keepdims=True)
-        is_called = np.ones(len(unit), dtype=bool)
+        is_count = 1 < np.fmax.reduce(unit, axis=None, initial=0) <= 2 and not (sums < 0).any()
+        frequency = sums[:, 0] / np.float64(2 * len(counts))
         if not np.isfinite(sums).all():
             called = np.isfinite(unit)
-            is_called = called.any(axis=1)
-            means = unit.sum(axis=1, keepdims=True, where=called) / called.sum(axis=1, keepdims=True).clip(1)
-            called &= called.mean(axis=1, keepdims=True) >= LEAST_CALLED
-            np.copyto(unit, means, where=~called)
-            sums = means * len(counts)
-        frequency = (
-            np.where(is_called, sums[:, 0] / np.float64(2 * len(counts)), np.nan) if 1 < unit.max(initial=0) <= 2 and sums.min() >= 0 else None
-        )
+            calls = called.sum(axis=1, keepdims=True)
+            means = unit.sum(axis=1, keepdims=True, where=called) / calls.clip(1)
+            frequency = np.where(calls, means / 2, np.nan)[:, 0].astype(np.float64)
+            is_usable = calls >= LEAST_CALLED * len(counts)
+            np.copyto(unit, means, where=~(called & is_usable))
+            _fill_in(unit, ~called & is_usable)
+            sums = unit.sum(axis=1, keepdims=True)
         # Centred in whole numbers, so that counting the other allele gives exactly the opposite row.
         unit *= len(counts)
         unit -= sums
         norms = np.sqrt(np.einsum("ij,ij->i", unit, unit))
         known = norms > 1e-3 * len(counts)
         unit *= np.divide(1, norms, out=np.zeros_like(norms), where=known)[:, None]
-        return _Genotypes(np.ascontiguousarray(unit), known, in_sample, len(counts), frequency)
+        return _Genotypes(np.ascontiguousarray(unit), known, in_sample, len(counts), frequency if is_count else None)
 
     @staticmethod
     def from_matrix(r: ArrayLike, *, in_sample: bool = False, panel_size: int | None = None) -> LD:
@@ -242,6 +243,23 @@ class _Matrix(LD):
         matrix *= signs
         matrix *= signs[:, None]
         return matrix
+
+
+def _fill_in(counts: Floats, missing: Mask) -> None:
+    """Predict missing calls from the neighbouring variants, in place. Left at the mean, they would shrink every r."""
+    for start in range(0, len(counts), _NEIGHBOURS):
+        block, gaps = counts[start : start + _NEIGHBOURS], missing[start : start + _NEIGHBOURS]
+        people = np.flatnonzero(gaps.any(axis=0))
+        if not len(people):
+            continue
+        mean, sd = block.mean(axis=1, keepdims=True), block.std(axis=1, keepdims=True).clip(1e-3)
+        scaled = (block - mean) / sd
+        for _ in range(_FILLING_ROUNDS):
+            precision = np.linalg.inv(scaled @ scaled.T / block.shape[1] + 0.05 * np.eye(len(block), dtype=np.float32))
+            # Not the whole step, since two proxies that are both missing would chase each other.
+            steps = 0.8 * precision / precision.diagonal()[:, None]
+            scaled[:, people] -= gaps[:, people] * (steps @ scaled[:, people])
+        np.copyto(block, mean + sd * scaled, where=gaps)
 
 
 def _clear_missing(matrix: Floats) -> Mask:

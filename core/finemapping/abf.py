@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from locuslens.core.data.arrays import Floats, log_sum, normalise
+from locuslens.core.data.arrays import log_sum, normalise
 from locuslens.core.finemapping.problem import Posterior, Problem
 from locuslens.core.model.bayes_factor import single_variant
-from locuslens.core.model.prepared import Prepared
-from locuslens.core.priors.effect_size import EffectPrior
 
 # Below this the PIPs still say "if there is a causal variant, it is here", but there is no signal to report.
 _LEAST_EVIDENCE = np.log(10)

@@ -61,7 +61,10 @@ def credible_sets(locus: Locus, alpha: Floats, coverage: float, purity_rule: Pur
         elif locus.ld and purity is not None and purity < MIN_PURITY:
             if purity_rule == "least":
                 rejection = f"its variants are not one block of LD (|r| falls to {purity:.2f}, under {MIN_PURITY})"
-            elif purity_rule == "median" and (typical := np.median(np.abs(locus.ld.r(with_ld[:1], with_ld)))) < MIN_PURITY:
+            elif (
+                purity_rule == "median"
+                and (typical := np.median(np.abs(locus.ld.r(with_ld[:1], with_ld)))) < MIN_PURITY
+            ):
                 rejection = f"most of its variants are in loose LD with the first (the median |r| is {typical:.2f})"
         sets.append(CredibleSet(members.tolist(), probability[members], purity, signal, exists, rejection))
     return sorted(sets, key=lambda found: -abs(locus.z[found.lead]))

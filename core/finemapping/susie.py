@@ -111,7 +111,8 @@ class _SingleEffect:
             residual = residual - fitted
             if np.abs(residual).max() > self._runaway:
                 raise Refusal(IMPOSSIBLE)
-            noise += np.maximum((mean * fitted).sum(axis=1), 0) * [cohort.ld_error for cohort in self._cohorts]
+            explained = zip(self._cohorts, (mean * fitted).sum(axis=1), strict=True)
+            noise = np.array([cohort.noise_after(own) for cohort, own in explained])
         chi_square = np.column_stack([residual**2 / noise[:, None], np.zeros(len(noise))])
         priors = self._fixed or [Mixture.of(v) for v in noise * self._best_variances(chi_square)]
         if not any(prior.variances.any() for prior in priors):

@@ -75,7 +75,7 @@ def _as_causes(alpha: Floats, prepared: Prepared, log_prior: Floats) -> Floats:
         others = np.where(np.arange(len(clear)) == place, 0, fit.effects)
         shadow = others @ fit.r[:, members]
         theirs = whole.z[members] - shadow
-        noise = links.noise * (1 + whole.ld_error * max(others @ fit.r[:, fit.variants] @ others, 0))
+        noise = links.noise * whole.noise_after(others @ fit.r[:, fit.variants] @ others)
         weights = np.log(alpha[signal, members]) - log_prior[members] + log_prior[links.rows, None]
         for sign in (1, -1):  # nothing says which of its alleles goes with theirs
             own = np.maximum(sign * links.size - shadow * np.sign(theirs), 0)

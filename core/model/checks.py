@@ -91,7 +91,7 @@ def findings_of(locus: Locus, rows: Indices, data: Measurements, errors: Errors)
     assert locus.ld is not None
     likelihood, sampling = errors.likelihood, locus.ld.sampling_error
     is_foreign = population_error(locus) > 2 * sampling > 0
-    if is_foreign or likelihood.inflation > 2 * (1 + data.least_ld_error * likelihood.explained):
+    if is_foreign or (likelihood.ld_error - 2 * data.least_ld_error) * likelihood.explained > 1:
         people = 1 / likelihood.ld_error
         worth = f"is as good as a matching panel of {people:,.0f} people" if people >= 20 else "says little here"
         message = (

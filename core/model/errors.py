@@ -18,11 +18,11 @@ from locuslens.core.data.constants import (
     ESTIMATION_ROUNDS,
     FLIP_ODDS,
     FREQUENCY_SLACK,
-    NEARLY_STRONGEST,
-    NEGLIGIBLE,
     LEAST_LOSS,
     LOSSY_ODDS,
     MARGIN_SDS,
+    NEARLY_STRONGEST,
+    NEGLIGIBLE,
     PRIOR_WEIGHT,
     SHARED_ABSENCE,
     TAG_ERROR,
@@ -31,7 +31,7 @@ from locuslens.core.data.constants import (
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.ld import IMPOSSIBLE, LD
 from locuslens.core.data.statistics import GENOME_WIDE_Z
-from locuslens.core.model.likelihood import Likelihood, Regression, regress, stepwise
+from locuslens.core.model.likelihood import Likelihood, regress, stepwise
 
 # The classes: sound; itself a signal; flipped; six that fall short; and the three worst of those as inflation.
 _ODDS = LEAST_LOSS * 4.0 ** np.arange(6)
@@ -42,7 +42,6 @@ _PRIOR = np.r_[1, FLIP_ODDS, FLIP_ODDS, _LOSS_ODDS, 2 * _LOSS_ODDS[3:]]
 _SIGNAL, _INFLATED, _GROSS = 1, _FACTOR[:, 0] > 1, _FACTOR[:, 0] < 0.8
 _ROUNDING = 1e-4
 _PROXIES = 3
-X={}
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +129,7 @@ class _Model:
         self.absence = SHARED_ABSENCE * self.r * np.minimum.outer(absent, absent)
         np.fill_diagonal(self.absence, absent)
         # Signals not yet found must not pass for error, so while estimating, every variant has a small effect.
-        self.unfound = self.r @ self.r.T * (X.get('poly',2) * EFFECT_VARIANCE / size)
+        self.unfound = self.r @ self.r.T * (2 * EFFECT_VARIANCE / size)
 
         # Rare variants are imputed worst. No class may put a variant's t, or a tag's z, far past the strongest z.
         size_share = np.abs(self.z) / max(np.abs(self.z).max(), 1)
@@ -167,7 +166,9 @@ class _Model:
 
     def improve(self, *, refit: bool) -> None:
         z, noise = self._corrected()
-        covariance = self._covariance(self._study_ld()) + self.unfound + _free(self.signals.r, self.z[self.signals.variants])
+        covariance = (
+            self._covariance(self._study_ld()) + self.unfound + _free(self.signals.r, self.z[self.signals.variants])
+        )
         self.expected, variance, precision, pull = _leave_one_out(covariance, noise, z)
         self._classify(variance)
 
@@ -196,7 +197,7 @@ class _Model:
         lead = np.abs(z).argmax()
         lead_error = np.sqrt(self.inflation * max(1 - scale[lead] ** 2, 0))
         ld = LD.unchecked(inner / scale / scale[:, None])
-        return Likelihood(z, ld, self.ld_error*X.get('caut',1), self.explained, float(MARGIN_SDS * 2 * abs(z[lead]) * lead_error))
+        return Likelihood(z, ld, self.ld_error, self.explained, float(MARGIN_SDS * 2 * abs(z[lead]) * lead_error))
 
     @property
     def _unseen(self) -> float:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices
-from locuslens.core.data.constants import NEGLIGIBLE, PROXY_R2
+from locuslens.core.data.constants import CAUTION, NEGLIGIBLE, PROXY_R2
 from locuslens.core.data.ld import LD
 
 
@@ -28,7 +28,11 @@ class Likelihood:
     @property
     def inflation(self) -> float:
         """τ."""
-        return 1 + self.ld_error * self.explained
+        return self.noise_after(self.explained)
+
+    def noise_after(self, explained: float) -> float:
+        """The variance of what is left once effects with this bᵀRb are subtracted."""
+        return 1 + CAUTION * self.ld_error * max(explained, 0)
 
     def tempered(self, explained: Floats, best_single: Floats | float) -> Floats:
         """A χ² counts in full up to the best single variant's, which needs no LD. Beyond that it is divided by τ."""
@@ -48,14 +52,14 @@ class Likelihood:
         """Each variant's z given these, and the share of its variance that they leave. Their proxies get z = 0."""
         fit = regress(self.z, self.ld, given)
         left = np.where(fit.left < 1 - PROXY_R2, 0, fit.left)
-        sd = np.sqrt(left * (1 + self.ld_error * fit.explained))
+        sd = np.sqrt(left * self.noise_after(fit.explained))
         return np.divide(fit.residual, sd, out=np.zeros(len(left)), where=left > 0), left
 
     def given(self, held: Sequence[int]) -> Self:
         """What is left with these variants held fixed. Their share of τ is taken out of z, and the rest stays."""
         z, left = self.conditional(held)
         taken = regress(self.z, self.ld, held).explained
-        noise = 1 + self.ld_error * taken
+        noise = self.noise_after(taken)
         ld = self.ld.given(np.array(held)).scaled(1.0 * (left > 0))
         return replace(self, z=z, ld=ld, explained=max(self.explained - taken, 0) / noise, margin=self.margin / noise)
 

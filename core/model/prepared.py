@@ -158,7 +158,9 @@ def _measurements(locus: Locus, rows: Indices) -> Measurements:
     trusted = locus.variants["id"].isin(locus.trusted).to_numpy()[rows] if locus.trusted else np.zeros(len(rows), bool)
     share, kept = (np.where(trusted, 1, column[rows]) for column in (sample_shares(locus), information(locus)))
     z, maf = score_statistics(locus)[rows], minor_frequency(locus)[rows]
-    return Measurements(z, locus.ld.among(rows), least_ld_error(locus), share, kept, maf, frequency_shift(locus)[rows], trusted)
+    return Measurements(
+        z, locus.ld.among(rows), least_ld_error(locus), share, kept, maf, frequency_shift(locus)[rows], trusted
+    )
 
 
 def _estimated(locus: Locus, wanted: Indices) -> Prepared:

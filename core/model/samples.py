@@ -74,7 +74,9 @@ def frequency_shift(locus: Locus) -> Floats:
     study, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
     if locus.ld is None or locus.ld.in_sample or not _varies(study):
         return np.full(len(locus), np.nan)
-    shift: Floats = special.logit(np.where(study > 0, study, np.nan)) - special.logit(np.where(panel > 0, panel, np.nan))
+    shift: Floats = special.logit(np.where(study > 0, study, np.nan)) - special.logit(
+        np.where(panel > 0, panel, np.nan)
+    )
     return shift
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, largest, log_sum
-from locuslens.core.data.constants import CANDIDATES, LD_REACH, LEAST_LOSS, NEGLIGIBLE, TAG_ERROR
+from locuslens.core.data.constants import CANDIDATES, LD_REACH, LEAST_LOSS, MARGIN_SDS, NEGLIGIBLE, TAG_ERROR
 from locuslens.core.data.locus import Locus
 from locuslens.core.model.samples import score_statistics
 
@@ -19,7 +19,7 @@ class Links:
         self.rows = lacking[largest(self._size[lacking], CANDIDATES[1] // 2)]
         self.size = self._size[self.rows, None]
         # Nothing can confirm such a variant's z, so its gaps to others count for less.
-        self.noise = 1 + (self.size * np.sqrt(LEAST_LOSS) + margin / 8 if margin else 0 * self.size)
+        self.noise = 1 + (self.size * np.sqrt(LEAST_LOSS) + margin / (6 * MARGIN_SDS) if margin else 0 * self.size)
         self.candidates = candidates
         # The variants with LD are many, and an even sample of them is enough to weigh distance by.
         with_ld = np.sort(locus.position[locus.has_ld])

@@ -5,10 +5,10 @@ from locuslens.core.study.cautions import cautions_of
 from locuslens.core.study.folder import Study, trait_key
 from locuslens.core.study.loading import pair_name
 from locuslens.core.study.outline import in_order
-from locuslens.core.study.preparing import prepare, study_of
 from locuslens.core.study.priors.learn import PRIOR_LABELS
 from locuslens.core.study.records import Effect, LocusResult, Outline, ScanPlan
 from locuslens.core.study.scan import run
+from locuslens.core.study.setting_up import set_up, study_of
 from locuslens.core.study.summary import locus_table, pair_table
 
 __all__ = [
@@ -23,8 +23,8 @@ __all__ = [
     "locus_table",
     "pair_name",
     "pair_table",
-    "prepare",
     "run",
+    "set_up",
     "study_of",
     "summary",
     "trait_key",

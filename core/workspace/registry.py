@@ -10,8 +10,8 @@ from locuslens.core.io.files import reading
 from locuslens.core.runtime.cache import cache_folder
 from locuslens.core.runtime.jobs import progress
 from locuslens.core.study.folder import PLAN, Study
-from locuslens.core.study.preparing import prepare
 from locuslens.core.study.scan import run
+from locuslens.core.study.setting_up import set_up
 from locuslens.core.study.simulated import StudyDesign, write_study
 from locuslens.core.workspace.folder import Workspace
 
@@ -45,7 +45,7 @@ def study_dataset(key: str, workspace: Workspace) -> Dataset:
 def make_demonstration(workspace: Workspace) -> None:
     if not (study := studies(workspace).get(DEMONSTRATION)):
         progress("Simulating the study")
-        study = prepare(write_study(StudyDesign(), _demonstration_folder() / "files").plan, _demonstration_folder())
+        study = set_up(write_study(StudyDesign(), _demonstration_folder() / "files").plan, _demonstration_folder())
     run(study)
 
 

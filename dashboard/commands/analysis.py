@@ -21,9 +21,7 @@ from locuslens.core import (
     heterogeneity,
 )
 from locuslens.core.coloc import coloc_records
-from locuslens.core.finemapping.methods import usual_method
-from locuslens.core.finemapping.table import fit_table
-from locuslens.core.finemapping.trust import Trust
+from locuslens.core.finemapping import Trust, fit_table, usual_method
 from locuslens.core.io import read_pips, records, tsv
 from locuslens.dashboard.commands.inputs import given_locus, given_weights
 from locuslens.dashboard.commands.terminal import print_json, tell

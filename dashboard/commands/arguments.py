@@ -11,7 +11,7 @@ from typing import NoReturn
 from locuslens.core import ColocPriors, JlimOptions, Refusal
 from locuslens.core.coloc import COLOC_METHODS
 from locuslens.core.data import BUILDS, Region, build_named_in, look_up
-from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.finemapping import METHODS
 from locuslens.core.priors import GENE_ANNOTATIONS, SHAPES
 
 
@@ -57,7 +57,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     fine = commands.add_parser("finemap", help="PIPs and credible sets for one trait")
     fine.add_argument("file", type=Path, help="summary statistics")
     listed = " ".join(f"{name}: {method.about}" for name, method in METHODS.items())
-    fine.add_argument("--method", choices=METHODS, help=f"default susie, or abf without LD. {listed}")
+    fine.add_argument("--method", choices=METHODS, help=f"default dap, or abf without LD. {listed}")
     fine.add_argument("--coverage", type=float, default=0.95, help="of each credible set; default 0.95")
     fine.add_argument(
         "--condition", action="append", default=[], metavar="ID", help="hold this variant fixed; may repeat"

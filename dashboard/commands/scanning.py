@@ -7,7 +7,7 @@ import sys
 from locuslens.core import Refusal
 from locuslens.core.data import count
 from locuslens.core.io import records, tsv
-from locuslens.core.study import ScanPlan, cautions_of, prepare, run, summary
+from locuslens.core.study import ScanPlan, cautions_of, run, set_up, summary
 from locuslens.core.workspace import Workspace, studies_folder
 from locuslens.dashboard.commands.terminal import showing_progress, tell
 
@@ -18,7 +18,7 @@ def run_scan(arguments: argparse.Namespace) -> None:
         columns=dict(arguments.column),
     )
     with showing_progress():
-        study = prepare(plan, studies_folder(Workspace(arguments.workspace)))
+        study = set_up(plan, studies_folder(Workspace(arguments.workspace)))
         run(study, jobs=arguments.jobs, scheduler=arguments.scheduler)
     loci = list(study.loci().values())
     pairs, failed = summary.pair_table(loci), [locus for locus in loci if not locus.lead]

@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from locuslens.core import Colocalization, Fit
 from locuslens.core.coloc import Jlim, SignalPair
 from locuslens.core.data import count
-from locuslens.core.finemapping.sets import CredibleSet
+from locuslens.core.finemapping import CredibleSet
 from locuslens.dashboard.components.cards import bar, card, figure_card, probability, worded
 from locuslens.dashboard.components.coloc_matrix import method_cells, p_shown
 from locuslens.dashboard.components.controls import attributes, button

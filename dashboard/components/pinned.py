@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from locuslens.core import Refusal
 from locuslens.core.data import count, some
-from locuslens.core.finemapping.changes import SetChange, pip_changes, set_changes
+from locuslens.core.finemapping import SetChange, pip_changes, set_changes
 from locuslens.dashboard.components.cards import card, graph, probability
 from locuslens.dashboard.components.coloc import CALLS
 from locuslens.dashboard.components.controls import button

@@ -5,7 +5,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core.data import BUILDS
-from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.finemapping import METHODS
 from locuslens.core.priors import SHAPES, Annotation
 from locuslens.dashboard.components.controls import control_id, explain, labelled, number, select, slider
 from locuslens.dashboard.scene import Scene

@@ -6,7 +6,7 @@ from dash.development.base_component import Component
 
 from locuslens.core import Fit, assess
 from locuslens.core.data import count
-from locuslens.core.finemapping.sets import CredibleSet
+from locuslens.core.finemapping import CredibleSet
 from locuslens.core.workspace import atlas
 from locuslens.dashboard.components.cards import bar, card, facts, probability
 from locuslens.dashboard.components.controls import button

@@ -9,7 +9,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core.data import count, p_text
-from locuslens.core.finemapping.table import fit_table
+from locuslens.core.finemapping import fit_table
 from locuslens.dashboard.components.cards import card, probability
 from locuslens.dashboard.components.controls import attributes, button, pager
 from locuslens.dashboard.figures.style import signal_colour

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from locuslens.core import Fit
-from locuslens.core.finemapping.compare import leading_variants
-from locuslens.core.finemapping.sets import CredibleSet
+from locuslens.core.finemapping import CredibleSet, leading_variants
 from locuslens.dashboard.figures.style import Figure, Screen, Theme, axis, base_layout, note, plain, signal_colour
 
 _ROW_PIXELS = 27

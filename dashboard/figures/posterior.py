@@ -7,7 +7,7 @@ import pandas as pd
 
 from locuslens.core import Fit, Locus
 from locuslens.core.data import Floats, Indices
-from locuslens.core.finemapping.sets import CredibleSet
+from locuslens.core.finemapping import CredibleSet
 from locuslens.core.priors import Annotation
 from locuslens.core.workspace import Landmark
 from locuslens.dashboard.figures.association import points, thin

@@ -4,7 +4,7 @@ import numpy as np
 
 from locuslens.core import EffectPrior, finemap
 from locuslens.core.data import count, p_text
-from locuslens.core.model.bayes_factor import single_variant
+from locuslens.core.model import single_variant
 from locuslens.core.simulate import Scenario, lead_is_causal, population
 from locuslens.dashboard.figures import teaching
 from locuslens.dashboard.figures.association import points

@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 
 from locuslens.core import Finding, Refusal
 from locuslens.core.data import count, some
-from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.finemapping import METHODS
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import attributes, button, control_id
 from locuslens.dashboard.components.meeting import add_form, presented, share_buttons, slide_card, stage

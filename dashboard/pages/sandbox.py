@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from locuslens.core import Fit, Refusal, colocalize, finemap
 from locuslens.core.data import count, some
-from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.finemapping import METHODS
 from locuslens.core.runtime import Pending
 from locuslens.core.simulate import MOST_CAUSAL, REAL, SYNTHETIC, Calibration, Scenario, repeat
 from locuslens.dashboard.components.cards import card, graph, problem
@@ -27,7 +27,7 @@ _LD = {name: f"Real: {name}" for name in REAL} | {name: f"Synthetic: {name} bloc
 _PANELS = {"0": "The study's own"} | {size: f"A panel of {int(size):,}" for size in ("100", "500", "2000")}
 _PANELS["foreign"] = "500 of another ancestry"
 _METHODS = {name: method.label for name, method in METHODS.items() if not method.needs_priors}
-_REPEATED = ("susie", "abf", "dap", "cojo", "pics")
+_REPEATED = ("dap", "susie", "abf", "cojo", "pics")
 _VARIANTS, _USUAL_ODDS, _TIMES, _PATIENCE = 500, 1.2, 100, 0.4
 MYSTERY = "mystery"
 

@@ -11,7 +11,7 @@ from dash.development.base_component import Component
 from locuslens.core import Locus, Refusal
 from locuslens.core.coloc import COLOC_METHODS
 from locuslens.core.data import count
-from locuslens.core.finemapping.methods import METHODS
+from locuslens.core.finemapping import METHODS
 from locuslens.core.io import checksum
 from locuslens.dashboard.scene import Scene
 

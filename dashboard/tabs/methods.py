@@ -3,11 +3,7 @@
 from dash import html
 
 from locuslens.core import Fit, Prepared, Refusal
-from locuslens.core.finemapping.compare import agreement
-from locuslens.core.finemapping.fit import Infer
-from locuslens.core.finemapping.infer import Model
-from locuslens.core.finemapping.methods import METHODS, usual_method
-from locuslens.core.finemapping.problem import Posterior
+from locuslens.core.finemapping import METHODS, Infer, Model, Posterior, agreement, usual_method
 from locuslens.core.runtime import Pending
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.controls import button

@@ -26,7 +26,10 @@ def test_susie(gene, case):
     locus = reference(gene, next(trait for trait in TRAITS if case.startswith(trait)))
     weights = prior_weights(locus, {read_weights(REFERENCE / gene / "weights.tsv.gz"): np.e})
     fit = finemap(
-        locus, "susie", max_causal=int(case[-1]) if "max" in case else 10, weights=weights if "weighted" in case else None
+        locus,
+        "susie",
+        max_causal=int(case[-1]) if "max" in case else 10,
+        weights=weights if "weighted" in case else None,
     )
     theirs = expected(gene)["susie"][case]
     assert fit.pip == pytest.approx(theirs["pip"], abs=0.02)

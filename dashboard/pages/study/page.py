@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 
 from locuslens.core import Refusal
 from locuslens.core.data import BUILDS
-from locuslens.core.study import ScanPlan, prepare, run, study_of
+from locuslens.core.study import ScanPlan, run, set_up, study_of
 from locuslens.core.workspace import registry
 from locuslens.dashboard.commands.arguments import number
 from locuslens.dashboard.components.cards import problem, working
@@ -123,7 +123,7 @@ def _scan(visit: Visit, sent: Sent) -> str:
     plan = ScanPlan(gwas=gwas[0], ld=ld[0], qtls=qtls, tracks=tracks, build=build, **given)
     folder = registry.studies_folder(engine.workspace)
     name = study_of(plan, folder).folder.name
-    engine.jobs.start(("study", name), lambda: run(prepare(plan, folder)))
+    engine.jobs.start(("study", name), lambda: run(set_up(plan, folder)))
     return "study?" + urlencode({"study": name})
 
 

@@ -34,7 +34,9 @@ PAIR = colocalize(DISEASE, DISEASE).pair
 
 
 def jlim_of(second, **options):
-    return jlim(replace(PAIR, prepared=(PAIR.prepared[0], Prepared(second, second.z)), options=JlimOptions(**options)))[0]
+    return jlim(replace(PAIR, prepared=(PAIR.prepared[0], Prepared(second, second.z)), options=JlimOptions(**options)))[
+        0
+    ]
 
 
 def p_values(count, **how):
@@ -135,7 +137,13 @@ def test_smr_statistic_and_heidi():
 def test_heidi_rejects_about_one_shared_pair_in_twenty():
     rng, root, pair = np.random.default_rng(7), np.linalg.cholesky(R), colocalize(base(), base()).pair
     studies = (tuple(base(peak(100, z) + root @ rng.standard_normal(200)) for z in (10, 20)) for _ in range(300))
-    assert 0.02 < np.mean([smr(replace(pair, prepared=[Prepared(one, one.z) for one in loci]))[0].heidi_p < 0.05 for loci in studies]) < 0.09
+    assert (
+        0.02
+        < np.mean(
+            [smr(replace(pair, prepared=[Prepared(one, one.z) for one in loci]))[0].heidi_p < 0.05 for loci in studies]
+        )
+        < 0.09
+    )
 
 
 @pytest.mark.parametrize("value", [0.5, 6, 12, 60, 300])

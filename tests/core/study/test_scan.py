@@ -15,9 +15,9 @@ from locuslens.core import Refusal, colocalize, finemap, load_locus
 from locuslens.core.runtime.jobs import Cancelled, watcher
 from locuslens.core.study import scan
 from locuslens.core.study.outline import outline
-from locuslens.core.study.preparing import prepare
 from locuslens.core.study.records import ScanPlan
 from locuslens.core.study.scan import run
+from locuslens.core.study.setting_up import set_up
 from locuslens.core.study.simulated import StudyDesign, write_study
 
 pytestmark = pytest.mark.xdist_group("scan")
@@ -36,7 +36,7 @@ def plan(simulated):
 
 @pytest.fixture(scope="module")
 def local(plan, tmp_path_factory):
-    run(study := prepare(plan, tmp_path_factory.mktemp("studies")), jobs=1)
+    run(study := set_up(plan, tmp_path_factory.mktemp("studies")), jobs=1)
     return study
 
 
@@ -77,18 +77,18 @@ def test_an_interrupted_scan_resumes_where_it_stopped(plan, local, tmp_path, mon
 
     token = watcher.set(stop_half_way)
     with pytest.raises(Cancelled):
-        run(prepare(plan, tmp_path), jobs=1)
+        run(set_up(plan, tmp_path), jobs=1)
     watcher.reset(token)
     analysed, analyse = [], scan.analyse
     monkeypatch.setattr(scan, "analyse", lambda *given: analysed.append(given) or analyse(*given))
-    run(study := prepare(plan, tmp_path), jobs=1)
+    run(study := set_up(plan, tmp_path), jobs=1)
     assert len(analysed) == 3
     assert_same(study, local)
 
 
 def test_a_changed_file_starts_a_new_study(plan, tmp_path):
-    first = prepare(rewritten(plan, tmp_path, lambda table: table), tmp_path)
-    assert prepare(rewritten(plan, tmp_path, lambda table: table[1:]), tmp_path) != first
+    first = set_up(rewritten(plan, tmp_path, lambda table: table), tmp_path)
+    assert set_up(rewritten(plan, tmp_path, lambda table: table[1:]), tmp_path) != first
 
 
 def test_the_command_reports_a_bad_locus_and_the_mhc_and_goes_on(plan, cli, tmp_path):
@@ -118,7 +118,7 @@ def test_distant_peaks_are_one_locus_only_if_they_are_in_ld(plan, tmp_path):
     moved = rewritten(
         plan, tmp_path, lambda t: t.assign(chromosome=t["id"].map(placed[0]), position=t["id"].map(placed[3]))
     )
-    sites = outline(prepare(moved.model_copy(update={"ld": tmp_path / "panel.bed"}), tmp_path).plan).sites
+    sites = outline(set_up(moved.model_copy(update={"ld": tmp_path / "panel.bed"}), tmp_path).plan).sites
     assert [round((s.region.end - s.region.start) / 5e5) for s in sites if s.region.chromosome == "1"] == [3, 1]
 
 
@@ -127,9 +127,9 @@ def test_a_gwas_is_not_cut_up_by_a_column_of_nearest_genes(plan, tmp_path):
         plan, tmp_path, lambda table: table.assign(gene="G" + (table["position"] // 20_000).astype(str))
     )
     with pytest.raises(Refusal, match="may only name the nearest"):
-        outline(prepare(annotated, tmp_path).plan)
+        outline(set_up(annotated, tmp_path).plan)
     renamed = rewritten(plan, tmp_path, lambda table: table.assign(nearest_gene=table["id"]))
-    assert len(outline(prepare(renamed, tmp_path).plan).sites) == 6
+    assert len(outline(set_up(renamed, tmp_path).plan).sites) == 6
 
 
 def test_a_panel_for_each_chromosome_and_a_tabix_qtl_file_give_the_same(plan, local, tmp_path):
@@ -140,7 +140,7 @@ def test_a_panel_for_each_chromosome_and_a_tabix_qtl_file_give_the_same(plan, lo
     table.to_csv(path := tmp_path / plan.qtls[0].name, sep="\t", index=False)
     packed = pysam.tabix_index(str(path), seq_col=1, start_col=2, end_col=2, line_skip=1)
     run(
-        study := prepare(ScanPlan(**plan.model_dump() | {"ld": tmp_path / "chr{chr}", "qtls": [packed]}), tmp_path),
+        study := set_up(ScanPlan(**plan.model_dump() | {"ld": tmp_path / "chr{chr}", "qtls": [packed]}), tmp_path),
         jobs=1,
     )
     assert [path.name for path in study.folder.glob("*.parquet")] == ["table0.parquet"]
@@ -149,7 +149,7 @@ def test_a_panel_for_each_chromosome_and_a_tabix_qtl_file_give_the_same(plan, lo
 
 def test_each_gene_of_a_qtl_file_is_a_locus(plan, tmp_path):
     genes = plan.model_copy(update={"gwas": plan.qtls[0], "qtls": (), "cases": None, "threshold": 1})
-    sites = outline(prepare(genes, tmp_path).plan).sites
+    sites = outline(set_up(genes, tmp_path).plan).sites
     assert sorted(site.gene for site in sites) == [f"GENE{n}{letter}" for n in range(1, 7) for letter in "AB"]
 
 
@@ -159,7 +159,7 @@ def test_each_gene_of_a_qtl_file_is_a_locus(plan, tmp_path):
 )
 def test_bad_input_is_refused_before_anything_is_written(plan, tmp_path, change, cause):
     with pytest.raises(Refusal, match=cause):
-        prepare(ScanPlan(**plan.model_dump() | change), tmp_path / "studies")
+        set_up(ScanPlan(**plan.model_dump() | change), tmp_path / "studies")
     assert not (tmp_path / "studies").exists()
 
 
@@ -173,7 +173,7 @@ def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(plan, local, tm
         stack.callback(process.kill)
         return process
 
-    meeting_point, study = str(tmp_path / "scheduler.json"), prepare(plan, tmp_path)
+    meeting_point, study = str(tmp_path / "scheduler.json"), set_up(plan, tmp_path)
     with ThreadPoolExecutor(1) as thread, ExitStack() as stack:
         start("scheduler", "--port", "0")
         workers = [start("worker", "--nthreads", "1", "--no-nanny", "--name", name) for name in "01"]
@@ -193,14 +193,14 @@ def test_a_row_repeated_under_a_second_gene_does_not_make_a_gwas_a_qtl_file(plan
         return pd.concat([table, table[::3].assign(gene="OTHER")]).sort_index()
 
     with pytest.raises(Refusal, match="may only name the nearest"):
-        outline(prepare(rewritten(plan, tmp_path, annotated), tmp_path).plan)
+        outline(set_up(rewritten(plan, tmp_path, annotated), tmp_path).plan)
 
 
 @pytest.mark.parametrize("role", ["gwas", "qtls"])
 def test_a_file_cut_at_a_p_value_is_refused(plan, tmp_path, role):
     cut = rewritten(plan, tmp_path, lambda table: table[(table["beta"] / table["standard_error"]).abs() > 5]).gwas
     with pytest.raises(Refusal, match=r"changed\.tsv: every p in it is under"):
-        prepare(plan.model_copy(update={role: cut if role == "gwas" else (cut,)}), tmp_path)
+        set_up(plan.model_copy(update={role: cut if role == "gwas" else (cut,)}), tmp_path)
 
 
 def test_qtl_files_that_yield_nothing_do_not_pass_for_a_negative_result(plan, cli, tmp_path):
@@ -217,4 +217,4 @@ def test_a_p_of_0_does_not_stop_the_indexing(plan, tmp_path):
         z = (table["beta"] / table["standard_error"]).abs()
         return table.assign(p=(2 * stats.norm.sf(z)) * (z < z.max()))
 
-    assert len(outline(prepare(rewritten(plan, tmp_path, underflowed), tmp_path).plan).sites) == 6
+    assert len(outline(set_up(rewritten(plan, tmp_path, underflowed), tmp_path).plan).sites) == 6

@@ -29,7 +29,7 @@ def study_of(plan: ScanPlan, studies: Path) -> Study:
     return Study(studies / f"{slug(plan.title)}-{hashlib.sha256(repr(state).encode()).hexdigest()[:10]}")
 
 
-def prepare(plan: ScanPlan, studies: Path) -> Study:
+def set_up(plan: ScanPlan, studies: Path) -> Study:
     """A new study starts with indexing its files."""
     study, plan = study_of(plan, studies), _complete(plan)
     if not (study.folder / PLAN).exists():

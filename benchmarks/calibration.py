@@ -1,120 +1,175 @@
-"""Do 95% sets hold a causal variant 95% of the time? `python -m benchmarks.calibration`
+"""Do 95% sets hold a causal variant 95% of the time? `python -m benchmarks.calibration [PART ...]`
 
-Prints the table of docs/validation.md and draws docs/calibration.png. All data is simulated, on real haplotypes.
+Prints the tables of docs/validation.md and draws docs/calibration.png. All data is simulated.
 """
 
 import argparse
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.reference.simulated_loci import DISTANT, NEIGHBOURING, score_sets, simulate
-from locuslens.core import LD, Locus, finemap
-from locuslens.core.finemapping.methods import METHODS
-from locuslens.core.model.checks import checked
+from benchmarks import new_designs
+from benchmarks.reference import hard_loci, simulated_loci
+from locuslens.core import LD, Locus, Refusal, assess, finemap, prepare
+from locuslens.core.finemapping import DEFAULT_METHOD, METHODS
 
+COLUMNS = {"all": "All columns", "z": "z alone", "own": "Own LD"}
+WITH_OWN_LD = ("matched", "low_frequency", "many_signals", "huge_signal", "small_study")
 COMPARED = [name for name, method in METHODS.items() if not method.needs_priors]
 SEARCHES = ("finemap", "dap", "mcmc")
 MCMC_EVERY = 5  # it takes longer than all the others together
 SOURCES = ("The study's own LD", "A 500-person panel", "A neighbouring population's", "A distant population's")
-BARE = ("standard errors but no frequencies", "z alone")
 EDGES = np.array([0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 1.001])
 
 
-def fit_all(seed):
-    """The true variants, and for each source of LD and each method, the sets and the PIPs."""
-    locus = simulate(seed, 600)
-    panels = [
-        locus.panel_genotypes,
-        *(simulate(seed, 600, drift=far).panel_genotypes for far in (NEIGHBOURING, DISTANT)),
+@dataclass(frozen=True)
+class Outcome:
+    """Of one fit. A refusal has no sets."""
+
+    causal: np.ndarray
+    sets: list[list[int]]
+    pip: np.ndarray
+    trust: list[str]
+    refused: bool = False
+
+
+def outcome(locus, causal, method=DEFAULT_METHOD, *, judged=False):
+    try:
+        fit = finemap(locus, method)
+    except Refusal:
+        return Outcome(causal, [], np.zeros(causal.max() + 1), [], refused=True)
+    trust = [assess(fit, found).level for found in fit.credible_sets if judged]
+    return Outcome(causal, [found.variants for found in fit.credible_sets], np.nan_to_num(fit.pip), trust)
+
+
+def cell(outcomes):
+    """Coverage / power / median size."""
+    if not any(one.sets for one in outcomes):
+        return "–"
+    score = hard_loci.score(outcomes, [one.sets for one in outcomes], [one.pip for one in outcomes])
+    return f"{score['coverage']:.3f} / {score['power']:.3f} / {score['median_size']:.0f}"
+
+
+def print_table(corner, rows, columns, results):
+    print(f"\n| {corner} |", " | ".join(columns.values()), "|\n" + "|---" * (len(columns) + 1) + "|")
+    for row in rows:
+        cells = (cell([one[row, column] for one in results if (row, column) in one]) for column in columns)
+        print(f"| `{row}` |", " | ".join(cells), "|")
+
+
+def as_locus(truth, n, columns):
+    own = columns == "own"
+    ld = LD.from_genotypes(truth.study_genotypes if own else truth.panel_genotypes, in_sample=own)
+    given = {"beta": truth.beta, "se": truth.se, "frequency": truth.frequency, "n": truth.n}
+    return Locus.from_arrays(
+        ld=ld, chromosome="1", position=truth.position, **({"z": truth.z, "n": n} if columns == "z" else given)
+    )
+
+
+def fit_hard(seed):
+    results = {}
+    for design, plan in hard_loci.DESIGNS.items():
+        truth = hard_loci.simulate(seed, design)
+        for columns in COLUMNS if design in WITH_OWN_LD else ("all", "z"):
+            results[design, columns] = outcome(as_locus(truth, plan.n, columns), truth.causal, judged=True)
+    return results
+
+
+def report_hard(results, plot):
+    print_table("Design", hard_loci.DESIGNS, COLUMNS, results)
+    pooled = [one for own in results for (_, columns), one in own.items() if columns != "own"]
+    score = hard_loci.score(pooled, [one.sets for one in pooled], [one.pip for one in pooled])
+    print(f"\nPooled over the first two columns: {cell(pooled)}, of {score['sets']:,} sets.")
+    print(f"PIPs above 0.9 that are causal: {score['pip_over_90_right']:,} of {score['pip_over_90']:,}.")
+    print("Refused:", sum(one.refused for one in pooled), "of", len(pooled))
+    judged = [
+        (level, bool(set(members) & set(one.causal)))
+        for one in pooled
+        for level, members in zip(one.trust, one.sets, strict=True)
     ]
-    frequency = locus.study_haplotypes.mean(axis=0)
-    lds = (LD.from_matrix(locus.study_ld(), in_sample=True), *map(LD.from_genotypes, panels))
-    results, alarms = {}, []
-    methods = [method for method in COMPARED if method != "mcmc" or seed % MCMC_EVERY == 0]
-    for source, ld in zip(SOURCES, lds, strict=True):
-        given = Locus.from_arrays(z=locus.z, n=locus.n, ld=ld, frequency=frequency)
-        alarms.append(checked(given) is not given)
-        for method in methods:
-            fit = finemap(given, method)
-            results[source, method] = [found.variants for found in fit.credible_sets], fit.pip
-    quality = np.random.default_rng(seed).beta(8, 0.5, 600)  # of imputation
-    for name, se in zip(BARE, ((2 * frequency * (1 - frequency) * locus.n * quality) ** -0.5, None), strict=True):
-        fit = finemap(Locus.from_arrays(z=locus.z, n=locus.n, ld=lds[-1], se=se))
-        results[name, "susie"] = [found.variants for found in fit.credible_sets], fit.pip
-    small = simulate(seed, 200)
-    given = Locus.from_arrays(z=small.z, n=small.n, ld=LD.from_genotypes(small.panel_genotypes))
-    exact = finemap(given, "caviar", max_causal=3).pip
-    gaps = {
-        method: np.abs(finemap(given, method, max_causal=3).pip - exact).max()
-        for method in SEARCHES
-        if method in methods
-    }
-    return SimpleNamespace(causal=locus.causal, results=results, gaps=gaps, alarms=alarms)
+    for level in ("solid", "fair", "shaky"):
+        hits = [hit for own, hit in judged if own == level]
+        print(f"Sets called {level}: {len(hits):,}, of which {sum(hits):,} hold a causal variant.")
+    draw(results, plot)
 
 
-def fitted_by(method, loci):
-    return [locus for locus in loci if (SOURCES[0], method) in locus.results]
-
-
-def cell(loci, source, method):
-    own = fitted_by(method, loci)
-    score = score_sets(own, [locus.results[source, method][0] for locus in own])
-    return f"{score['coverage']:.3f} / {score['power']:.3f} / {score['mean_size']:.1f}"
-
-
-def print_table(loci):
-    print("| Method |", " | ".join(SOURCES), "|\n|---|---|---|---|---|")
-    for method in COMPARED:
-        print(f"| `{method}` |", " | ".join(cell(loci, source, method) for source in SOURCES), "|")
-    for name in BARE:
-        print(f"\nSuSiE on the distant panel, from {name}:", cell(loci, name, "susie"))
-    print("\nLoci with a false alarm from the data checks:", *np.sum([locus.alarms for locus in loci], axis=0))
-    for method in SEARCHES:
-        gaps = np.array([locus.gaps[method] for locus in fitted_by(method, loci)])
-        print(f"{method} against exact: largest gap in a PIP {gaps.max():.3f}, over 0.02 in {(gaps > 0.02).sum()} loci")
-
-
-def draw(loci, path):
-    figure = Figure(figsize=(13, 3.7), layout="constrained")
-    colours = ("#000000", "#999999", "#e69f00", "#56b4e9", "#009e73", "#0072b2", "#d55e00", "#cc79a7")
-    for source, axes in zip(SOURCES, figure.subplots(1, len(SOURCES), sharey=True), strict=True):
-        axes.plot([0, 1], [0, 1], color="#cccccc", linestyle="--")
-        for method, colour in zip(COMPARED, colours, strict=True):
-            own = fitted_by(method, loci)
-            causal = np.concatenate([np.isin(np.arange(600), locus.causal) for locus in own])
-            pip = np.concatenate([locus.results[source, method][1] for locus in own])
-            bins = [inside for k in range(1, len(EDGES)) if (inside := np.digitize(pip, EDGES) == k).any()]
-            axes.plot(
-                [pip[b].mean() for b in bins],
-                [causal[b].mean() for b in bins],
-                "o-",
-                color=colour,
-                label=method,
-                markersize=3,
-            )
-        axes.set(title=source, xlabel="Mean PIP in the bin")
-    figure.axes[0].set(ylabel="Share that is causal")
-    figure.axes[0].legend(fontsize=8, frameon=False)
-    figure.suptitle(f"PIP calibration on {len(loci)} simulated loci")
+def draw(results, path):
+    figure = Figure(figsize=(5, 4.4), layout="constrained")
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], color="#cccccc", linestyle="--")
+    for (columns, label), colour in zip(COLUMNS.items(), ("#0072b2", "#d55e00", "#009e73"), strict=True):
+        own = [one for result in results for key, one in result.items() if key[1] == columns]
+        causal = np.concatenate([np.isin(np.arange(len(one.pip)), one.causal) for one in own])
+        pip = np.concatenate([one.pip for one in own])
+        bins = [inside for k in range(1, len(EDGES)) if (inside := np.digitize(pip, EDGES) == k).any()]
+        axes.plot([pip[b].mean() for b in bins], [causal[b].mean() for b in bins], "o-", color=colour, label=label)
+    axes.set(xlabel="Mean PIP in the bin", ylabel="Share that is causal", title="The default fit, on simulated loci")
+    axes.legend(frameon=False)
     figure.savefig(path, dpi=110)
+
+
+def fit_new(seed):
+    results = {}
+    for design, simulate in new_designs.DESIGNS.items():
+        truth = simulate(seed)
+        for columns in ("all", "z"):
+            results[design, columns] = outcome(as_locus(truth, np.median(truth.n), columns), truth.causal)
+    return results
+
+
+def report_new(results, _):
+    print_table("Design", new_designs.DESIGNS, {key: COLUMNS[key] for key in ("all", "z")}, results)
+
+
+def fit_methods(seed):
+    simulate = partial(simulated_loci.simulate, seed)
+    truth = simulate(600)
+    drifts = (0, simulated_loci.NEIGHBOURING, simulated_loci.DISTANT)
+    panels = [LD.from_genotypes(simulate(600, drift=drift).panel_genotypes) for drift in drifts]
+    methods = [method for method in COMPARED if method != "mcmc" or seed % MCMC_EVERY == 0]
+    results, frequency = {}, truth.study_haplotypes.mean(axis=0)
+    for source, ld in zip(SOURCES, (LD.from_matrix(truth.study_ld(), in_sample=True), *panels), strict=True):
+        prepared = prepare(Locus.from_arrays(z=truth.z, n=truth.n, ld=ld, frequency=frequency))
+        results |= {(method, source): outcome(prepared, truth.causal, method) for method in methods}
+        results["dap, z alone", source] = outcome(Locus.from_arrays(z=truth.z, n=truth.n, ld=ld), truth.causal)
+    small = simulate(200)
+    prepared = prepare(Locus.from_arrays(z=small.z, n=small.n, ld=LD.from_genotypes(small.panel_genotypes)))
+    exact = finemap(prepared, "caviar", max_causal=3).pip
+    for method in set(SEARCHES) & set(methods):
+        results[method] = np.abs(finemap(prepared, method, max_causal=3).pip - exact).max()
+    return results
+
+
+def report_methods(results, _):
+    print_table("Method", ["dap, z alone", *COMPARED], dict(zip(SOURCES, SOURCES, strict=True)), results)
+    for method in SEARCHES:
+        gaps = np.array([one[method] for one in results if method in one])
+        over = f"over 0.02 in {(gaps > 0.02).sum()} of {len(gaps)} loci"
+        print(f"{method} against exact: the largest gap in a PIP is {gaps.max(initial=0):.3f}, {over}")
+
+
+# Each part's fits of one seed, its report, and how many seeds it takes.
+PARTS = {"hard": (fit_hard, report_hard, 300), "new": (fit_new, report_new, 300)}
+PARTS["methods"] = fit_methods, report_methods, 500
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs=2, default=(1000, 1500), help="tune on other seeds than these")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default all")
+    parser.add_argument("--seeds", type=int, nargs=2, help="by default from 1000. Tune on seeds below that")
     parser.add_argument("--plot", type=Path, default=Path("docs/calibration.png"))
     arguments = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"  # for the workers, which already use every core
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-        loci = list(pool.map(fit_all, range(*arguments.seeds)))
-    print_table(loci)
-    draw(loci, arguments.plot)
+        for fit, report, count in (PARTS[name] for name in arguments.parts or PARTS):
+            seeds = range(*arguments.seeds or (1000, 1000 + count))
+            report(list(pool.map(fit, seeds, chunksize=hard_loci.LOCI_PER_REGION)), arguments.plot)
 
 
 if __name__ == "__main__":

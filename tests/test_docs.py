@@ -29,7 +29,6 @@ SMALL = {
     "importing": "2000 1",
     "speed": "rivals growth --sizes 100 --loci 1",
     "studies": "--loci 2",
-    "uneven": "--seeds 0 1",
 }
 
 

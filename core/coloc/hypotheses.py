@@ -14,6 +14,7 @@ from locuslens.core.data.locus import Locus
 from locuslens.core.finemapping.fit import Fit
 from locuslens.core.finemapping.infer import log_shares
 from locuslens.core.finemapping.methods import DEFAULT_METHOD, METHODS
+from locuslens.core.finemapping.sets import MIN_PURITY
 from locuslens.core.model.bayes_factor import single_variant
 from locuslens.core.model.conditioning import left_over
 
@@ -140,7 +141,9 @@ def _sets(pair: Pair, side: int, method: str) -> list[_Signal]:
     if not pair.loci[side].has_signed_ld:
         return []
     fit = pair.fit(side, method)
-    return [(fit, fit.posterior.log_bf[found.signal]) for found in fit.credible_sets]
+    # A set that spans several blocks of LD places its signal too loosely to be compared.
+    placed = [found for found in fit.credible_sets if found.purity is None or found.purity >= MIN_PURITY]
+    return [(fit, fit.posterior.log_bf[found.signal]) for found in placed]
 
 
 def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:

@@ -92,12 +92,11 @@ class Explanations:
     def log_weights(self) -> Floats:
         """Each one's score, raised by the mass of the unvisited configurations that it stands for.
 
-        With p the posterior and q_i the product of i's alternatives, that is p(C)² / Σ_i p(C_i) q_i(C). It sums
-        to the whole mass of a mode whose signals are independent, however few of its configurations were visited.
+        That is p(C) over the share of its own alternatives, taken as independent, that was visited. The weights sum
+        to the whole mass of a mode with independent signals, however few of its configurations were visited.
         """
-        chances = normalise(self.scores)
-        reached = chances @ self.alternatives.sum(axis=1).clip(max=1)[:, self.members].prod(axis=-1)
-        log_weights: Floats = self.scores + np.log(chances / np.maximum(reached, 1e-300))
+        visited = self.alternatives.sum(axis=1).clip(max=1)[:, self.members].prod(axis=-1).sum(axis=1)
+        log_weights: Floats = self.scores - np.log(visited.clip(1e-300))
         return log_weights
 
 

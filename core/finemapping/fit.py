@@ -63,7 +63,7 @@ class Fit:
     @cached_property
     def unplaced(self) -> list[Unplaced]:
         """Signals that the data show or hint at, but that have no credible set."""
-        return unplaced(self.prepared, self.model, self._sets)
+        return unplaced(self.prepared, self.model, self.posterior, self._sets)
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:

@@ -26,7 +26,7 @@ _PRECISE, _CONVERGED = 0.003, 0.015
 
 def mcmc(problem: Problem) -> Posterior:
     scorer, limit = finemap_scorer(problem), min(problem.max_causal, len(problem.rows))
-    pool = {(): 0.0}
+    pool: dict[Configuration, float] = {(): 0.0}
     for one in Search(scorer, limit).run().visits:
         pool |= zip(map(tuple, one.members.tolist()), one.scores.tolist(), strict=True)
     ranked = sorted(pool, key=pool.__getitem__, reverse=True)
@@ -68,7 +68,7 @@ class _Chains:
         self._scorer, self._limit = scorer, limit
         self._rng = np.random.default_rng(SEED)
         # Draws go by strength, so that the order of the file does not matter.
-        self._order = np.lexsort((scorer.log_odds, sum(cohort.z**2 for cohort in scorer.cohorts).round(4)))
+        self._order = np.lexsort((scorer.log_odds, scorer.strength.round(4)))
         self._rank = np.argsort(self._order).tolist()
         self._known: dict[Configuration, tuple[float, Floats]] = {}
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, largest
-from locuslens.core.data.constants import BEAM, NEGLIGIBLE, PROXY_R2
+from locuslens.core.data.constants import BEAM, CANDIDATES, NEGLIGIBLE, PROXY_R2
 from locuslens.core.finemapping.configurations import Visit, less_one, visit
 from locuslens.core.model.bayes_factor import Scorer
 
@@ -21,6 +21,8 @@ class Search:
 
     def __init__(self, scorer: Scorer, max_causal: int, rng: np.random.Generator | None = None) -> None:
         self._scorer, self._limit, self._rng = scorer, min(max_causal, scorer.size), rng
+        # A few variants are cheap to search finely.
+        self._beam = round(BEAM * np.clip(CANDIDATES[0] / scorer.size, 1, 3) ** 2)
         self.visits: list[Visit] = []
         self.converged = False
         # A configuration is known by the sum of its members' random keys, and its kind by those of their blocks of LD.
@@ -51,10 +53,9 @@ class Search:
 
     def _blocks(self) -> Indices:
         """Each variant's strongest proxy."""
-        strength = sum(cohort.z**2 for cohort in self._scorer.cohorts) + 1
-        order = np.argsort(-np.asarray(strength), kind="stable")
         if self._limit == 1:
-            return np.arange(len(order))
+            return np.arange(self._scorer.size)
+        order = np.argsort(-self._scorer.strength, kind="stable")
         close = np.all([np.abs(cohort.r) > PROXY_R2 for cohort in self._scorer.cohorts], axis=0)
         np.fill_diagonal(close, True)
         blocks: Indices = order[close[order].argmax(axis=0)]
@@ -119,8 +120,8 @@ class Search:
         members, scores = members[order], scores[order]
         kinds = self._block_keys[members].sum(axis=1)
         chosen = scores > self._best.max() - NEGLIGIBLE / 2
-        chosen[BEAM:] = False
-        chosen[_firsts(kinds, self._seen_kinds)[:BEAM]] = True
+        chosen[self._beam :] = False
+        chosen[_firsts(kinds, self._seen_kinds)[: self._beam]] = True
         self._waiting[size].append((members[~chosen], scores[~chosen]))
         self._seen.update(self._keys[members[chosen]].sum(axis=1).tolist())
         self._seen_kinds.update(kinds[chosen].tolist())

@@ -11,9 +11,8 @@ import numpy as np
 from locuslens.core.data.arrays import Floats, exp, log_sum, normalise
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.ld import IMPOSSIBLE
-from locuslens.core.finemapping.configurations import scorer_for
+from locuslens.core.finemapping.dap import dap
 from locuslens.core.finemapping.problem import Posterior, Problem, inclusion
-from locuslens.core.finemapping.search import Search
 from locuslens.core.model.bayes_factor import single_variant
 from locuslens.core.model.likelihood import regress
 from locuslens.core.priors.effect_size import EffectPrior, Mixture
@@ -37,7 +36,7 @@ class _Effect:
 
 
 def susie(problem: Problem) -> Posterior:
-    effects = _initial_effects(problem)
+    effects = [] if problem.effect.shape == "original" else _initial_effects(problem)
     converged = settle(problem, effects)
     log_bf = np.array([problem.likelihood.softened(effect.log_bf, effect.noise) for effect in effects])
     log_bf = log_bf.reshape(-1, len(problem.rows))
@@ -73,10 +72,10 @@ def settle(problem: Problem, effects: list[_Effect], watch: Callable[[int, int, 
 
 
 def _initial_effects(problem: Problem) -> list[_Effect]:
-    """Those of the best configuration. Started from nothing, SuSiE settles on a tag between two causal variants."""
+    """The leads of DAP's signals. Started from nothing, SuSiE settles on a tag between two causal variants."""
     places = np.searchsorted(problem.rows, problem.prepared.candidates)
     among = replace(problem, rows=problem.rows[places], log_prior=problem.log_prior[places], effect=EffectPrior())
-    members = places[Search(scorer_for(among, Mixture.of(1)), problem.max_causal).run().leader]
+    members = places[np.unique(dap(among).alpha[: problem.max_causal].argmax(axis=1))]
     members = members[np.argsort(-np.abs(problem.likelihood.z[members]))]
     fits = [regress(cohort.z, cohort.ld, members.tolist(), 1e-3) for cohort in problem.likelihoods]
     effects = []

@@ -9,6 +9,7 @@ from locuslens.core.data.findings import Finding, count
 from locuslens.core.data.statistics import GENOME_WIDE_Z, log10p_from_z, p_text
 from locuslens.core.finemapping.infer import Model
 from locuslens.core.finemapping.methods import DEFAULT_METHOD, METHODS
+from locuslens.core.finemapping.problem import Posterior
 from locuslens.core.finemapping.sets import CredibleSet
 from locuslens.core.model.conditioning import left_over
 from locuslens.core.model.prepared import Prepared
@@ -22,21 +23,32 @@ class Unplaced:
     finding: Finding
 
 
-def unplaced(prepared: Prepared, model: Model, sets: list[CredibleSet]) -> list[Unplaced]:
+def unplaced(prepared: Prepared, model: Model, posterior: Posterior, sets: list[CredibleSet]) -> list[Unplaced]:
     """The fit's own signals whose sets were rejected, and the strongest association that no signal explains."""
     if prepared.likelihood is None:
         return []
+    fitted = [one.lead for one in sets]
+    if len(posterior.configurations):
+        fitted = [variant for variant in posterior.configurations[0].tolist() if variant >= 0]
+    if len(fitted) >= model.max_causal:
+        beyond = np.abs(prepared.whole.conditional(_with_ld(prepared, fitted))[0])
+        if beyond.max() > GENOME_WIDE_Z:
+            return [_beyond_the_limit(prepared, model, int(beyond.argmax()))]
+
     placed, found = [one.lead for one in sets if not one.rejection], []
-    remaining = np.abs(left_over(prepared, placed))
+    remaining = np.abs(left_over(prepared, _with_ld(prepared, placed)))
     for one in sets:
         # SuSiE's near-empty effects have rejected sets too, and are no signals.
-        is_signal = model.entry.purity_rule == "median" or remaining[one.lead] > GENOME_WIDE_Z
-        if one.rejection and is_signal and (one.exists > 0.9 or remaining[one.lead] > GENOME_WIDE_Z):
+        is_likely = model.entry.purity_rule == "median" and one.exists > 0.9
+        if one.rejection and (is_likely or remaining[one.lead] > GENOME_WIDE_Z):
             found.append(_rejected(prepared, one))
-    leads = [*placed, *(signal.variant for signal in found)]
-    if len(leads) > model.max_causal:  # they share too few places
-        return [_beyond_the_limit(prepared, model, leads[-1])]
-    return found + _unexplained(prepared, model, leads)
+    return found + _unexplained(prepared, [*placed, *(signal.variant for signal in found)])
+
+
+def _with_ld(prepared: Prepared, leads: list[int]) -> list[int]:
+    """A variant without LD cannot be subtracted, so its best tag stands in for it."""
+    held = (lead if prepared.locus.has_ld[lead] else prepared.links.best_tag(lead) for lead in leads)
+    return [variant for variant in dict.fromkeys(held) if variant >= 0]
 
 
 def _rejected(prepared: Prepared, one: CredibleSet) -> Unplaced:
@@ -48,31 +60,22 @@ def _rejected(prepared: Prepared, one: CredibleSet) -> Unplaced:
     return Unplaced(one.lead, is_certain, Finding("unplaced_signal", "warning", message, (name,)))
 
 
-def _unexplained(prepared: Prepared, model: Model, leads: list[int]) -> list[Unplaced]:
-    """A variant without LD stands for nothing here, so its best tag is held fixed in its place."""
-    locus, whole = prepared.locus, prepared.whole
-    held = list(dict.fromkeys(lead if locus.has_ld[lead] else prepared.links.best_tag(lead) for lead in leads))
-    held = [variant for variant in held if variant >= 0]
-    remaining = np.abs(left_over(prepared, held)) * locus.has_ld
-    beyond_error = np.abs(whole.conditional(held)[0])
-    # With the panel's error in doubt, only an association that stands on its own is worth a mention.
-    size = np.abs(prepared.z)
+def _unexplained(prepared: Prepared, leads: list[int]) -> list[Unplaced]:
+    """With the LD in doubt, only an association that is significant alone, and mostly left standing, is named."""
+    locus, size = prepared.locus, np.abs(prepared.z)
+    remaining = np.abs(left_over(prepared, _with_ld(prepared, leads))) * locus.has_ld
     stands_alone = (size > GENOME_WIDE_Z) & (remaining > np.maximum(size * 2 / 3, np.sqrt(NEGLIGIBLE)))
-    is_full = len(leads) >= model.max_causal
-    shown = stands_alone | (is_full & (beyond_error > GENOME_WIDE_Z))
-    shown[prepared.outliers] = False
-    if not shown.any():
+    stands_alone[prepared.outliers] = False
+    if not stands_alone.any():
         return []
-    variant = int((remaining * shown).argmax())
-    if is_full and beyond_error[variant] > GENOME_WIDE_Z:
-        return [_beyond_the_limit(prepared, model, variant)]
+    variant = int((remaining * stands_alone).argmax())
     name, p = locus.ids[variant], p_text(log10p_from_z(remaining[[variant]])[0])
-    own_p = p_text(log10p_from_z(size[[variant]])[0])
+    own_p = p_text(locus.column("log10p")[variant])
     said = f"{name} (p = {own_p}) is not explained by the signals found: given them, its p is {p}."
     if not leads:
         said = f"{name} is associated (p = {own_p}), but no signal was found."
     message = f"{said} It may be a signal that cannot be placed, or an error of the LD or of the statistics."
-    remedy = "" if whole.ld.in_sample else "The study's own LD would tell."
+    remedy = "" if prepared.whole.ld.in_sample else "The study's own LD would tell."
     return [Unplaced(variant, False, Finding("unplaced_signal", "warning", message, (name,), remedy))]
 
 

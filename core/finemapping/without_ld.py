@@ -41,7 +41,7 @@ def admit(posterior: Posterior, prepared: Prepared, log_prior: Floats, max_causa
     # A signal of its own is led by a variant that no stronger one explains, and its like could be the cause instead.
     leading = np.minimum(odds[-1], alone - log_sum(of_stronger))
     count = posterior.causal_count
-    for lead in np.flatnonzero(leading > 0):
+    for lead in np.flatnonzero(leading > -np.log(NEGLIGIBLE)):
         size = links.size[lead]
         rivals = (
             links.log_link(rows[[lead]], links.size, size) + np.minimum(links.size**2 - size**2, 0) / links.noise / 2
@@ -75,7 +75,7 @@ def _as_causes(alpha: Floats, prepared: Prepared, log_prior: Floats) -> Floats:
         others = np.where(np.arange(len(clear)) == place, 0, fit.effects)
         shadow = others @ fit.r[:, members]
         theirs = whole.z[members] - shadow
-        noise = links.noise * whole.noise_after(others @ fit.r[:, fit.variants] @ others)
+        noise = links.noise * whole.noise_after(float(others @ fit.r[:, fit.variants] @ others))
         weights = np.log(alpha[signal, members]) - log_prior[members] + log_prior[links.rows, None]
         for sign in (1, -1):  # nothing says which of its alleles goes with theirs
             own = np.maximum(sign * links.size - shadow * np.sign(theirs), 0)

@@ -38,6 +38,7 @@ class Scorer:
     ) -> None:
         self.cohorts = [_Cohort(*cohort) for cohort in zip(likelihoods, priors, strict=True)]
         self.log_odds, self.size, self._detectable = log_odds, len(log_odds), detectable
+        self.strength: Floats = np.sum([likelihood.z**2 for likelihood in likelihoods], axis=0)
         self.components = sum(len(prior.variances) for prior in priors)
 
     def extend(self, bases: Indices, start: int = 0) -> tuple[Floats, Floats]:

@@ -114,7 +114,8 @@ class _Model:
 
     def __init__(self, data: Measurements) -> None:
         self.data, size = data, len(data.z)
-        self.z = self.expected = data.z / np.sqrt(data.share)
+        self.z = data.z / np.sqrt(data.share)
+        self.expected: Floats = self.z
         ridge = 2 * data.ld.deficit  # a rounded matrix is not quite positive definite
         self.r = (data.ld.r_or_zero(slice(None)) + ridge * np.eye(size)) / (1 + ridge)
         # Proxies in the panel whose frequencies differ in the study are at most this closely linked there.
@@ -137,6 +138,7 @@ class _Model:
         self.propensity[_INFLATED] = (size_share < NEARLY_STRONGEST) / (4 * self.spread)
         self.propensity[_SIGNAL + 1 :, data.trusted] = 0
         self.weights = _PRIOR / _PRIOR.sum()
+        self.classes: Floats = np.zeros_like(self.propensity)
         self.ld_error = data.least_ld_error
         self.signals = regress(self.z, data.ld, [int(np.abs(data.z).argmax())])
         self._start()
@@ -280,7 +282,7 @@ def _root(covariance: Floats) -> Floats:
     root, failed = lapack.dpotrf(covariance.T, lower=True, overwrite_a=True)
     if failed:
         raise Refusal(IMPOSSIBLE)
-    return root
+    return np.asarray(root)
 
 
 def _leave_one_out(covariance: Floats, noise: Floats, z: Floats) -> tuple[Floats, Floats, Floats, Floats]:

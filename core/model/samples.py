@@ -134,8 +134,8 @@ def _precision(locus: Locus) -> tuple[Floats, Floats]:
     # An se that was worked out from beta and p has the rounding of beta, or of its odds ratio.
     beta = locus.column("beta")
     of_beta = max(rounding(beta), rounding(np.exp(beta.clip(max=10)))) / np.fmax(np.abs(beta), 1e-9)
-    rounded = rounding(maf) / maf.clip(1e-9) + 2 * rounding(se) / se + 2 * of_beta
-    return 1 / (se**2 * spread * n), 1 + FREQUENCY_SLACK + sampling + rounded
+    rounded = (1 + rounding(maf) / maf.clip(1e-9)) / np.maximum(1 - rounding(se) / se - of_beta, 0.1) ** 2
+    return 1 / (se**2 * spread * n), (1 + FREQUENCY_SLACK + sampling) * rounded
 
 
 def _reports_scores(locus: Locus) -> bool:

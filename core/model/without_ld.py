@@ -32,7 +32,8 @@ class Links:
         Most variants have a close proxy, so log(1 − r) is taken to be uniform, as far as frequencies allow.
         """
         high, low = np.maximum(own, theirs).clip(1), np.minimum(own, theirs).clip(0)
-        impossible = np.maximum(low - self._largest_r(others) * high, 0) ** 2 / (1 + TAG_ERROR * low**2)
+        possible = self._largest_r(others) * high
+        impossible = np.maximum(low - possible, 0) ** 2 / (1 + 2 * TAG_ERROR * possible**2)
         density = -np.log(4 * (high - low) + 1) - impossible / 2
         link: Floats = self._nearness(self._locus.position[others]) - self._log_total[:, None] + density
         return link

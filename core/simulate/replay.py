@@ -12,10 +12,10 @@ from locuslens.core.data.statistics import log10p_from_z
 from locuslens.core.finemapping.cojo import select
 from locuslens.core.finemapping.infer import log_shares
 from locuslens.core.finemapping.problem import Problem
-from locuslens.core.finemapping.shotgun import finemap_scorer
 from locuslens.core.finemapping.susie import settle
+from locuslens.core.model.bayes_factor import Scorer
 from locuslens.core.model.prepared import prepare
-from locuslens.core.priors.effect_size import EffectPrior
+from locuslens.core.priors.effect_size import EffectPrior, Mixture
 
 _MOST_STEPS = 10
 
@@ -60,7 +60,8 @@ def susie(locus: Locus, limit: int) -> list[Step]:
 
 def shotgun(locus: Locus, limit: int, seed: int = 0) -> list[Step]:
     """From a random variant. Each step scores every way to add, drop or swap one, and picks by probability."""
-    scorer, rng = finemap_scorer(_problem(locus, limit)), np.random.default_rng(seed)
+    problem, rng = _problem(locus, limit), np.random.default_rng(seed)
+    scorer = Scorer([problem.likelihood], [Mixture.reaching(locus.z)], problem.log_prior, detectable=False)
     held, seen, steps = [int(rng.integers(len(locus)))], dict[frozenset[int], float](), []
     for _ in range(_MOST_STEPS):
         bases = [[other for other in held if other != one] for one in held]

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from locuslens.core import Fit, JlimOptions, Locus, colocalize, finemap
+from locuslens.core import EffectPrior, Fit, JlimOptions, Locus, colocalize, finemap
 from locuslens.core.data import count, p_text, some
 from locuslens.core.simulate import Scenario, population
 from locuslens.dashboard.figures import teaching
@@ -36,7 +36,8 @@ def panel(setting: Setting) -> Demo:
         ld="SYNGR1", variants=400, causal=(cause,), odds=(1.3,), n=setting["people"], seed=1 + setting.draw
     )
     scenario = scenario.but(**faults[setting["fault"]])
-    credulous, careful = finemap(scenario.but(credulous=True).disease), finemap(scenario.disease)
+    credulous = finemap(scenario.but(credulous=True).disease, "susie", effect=EffectPrior("original"))
+    careful = finemap(scenario.disease)
     locus = credulous.locus
     frame, index = teaching.frame_of(locus, setting.screen), teaching.index_of(locus, setting.index)
     panels = [teaching.association_panel(locus, index, frame)]

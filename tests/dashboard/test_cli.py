@@ -15,7 +15,7 @@ LD = ("--ld", FOLDER / "genotypes", "--in-sample")
 
 
 def test_finemap_json(cli):
-    status, out, _ = cli("finemap", EQTL, *LD, "--weights", FOLDER / "weights.tsv.gz", "--json")
+    status, out, _ = cli("finemap", EQTL, *LD, "--weights", FOLDER / "weights.tsv.gz", "--method", "susie", "--json")
     result, theirs = json.loads(out), expected("SYNGR1")["susie"]["eqtl_weighted"]
     assert status == 0
     assert [variant["pip"] for variant in result["variants"]] == pytest.approx(theirs["pip"], abs=0.002)

@@ -74,11 +74,11 @@ def test_thirty_visitors_at_once_each_get_their_own_answer(cache, tmp_path):
 def test_a_slow_fit_holds_up_nobody_else(cache, monkeypatch):
     began, may_end = threading.Event(), threading.Event()
 
-    def slow_for_one(locus, model):
-        if model.max_causal == 7 and locus.trait.name == "second":  # deep inside the verdict
+    def slow_for_one(prepared, model):
+        if model.max_causal == 7 and prepared.locus.trait.name == "second":  # deep inside the verdict
             began.set()
             may_end.wait(60)
-        return infer(locus, model)
+        return infer(prepared, model)
 
     monkeypatch.setattr("locuslens.core.finemapping.cache.infer", slow_for_one)
     show = server(cache)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.reference.simulated_loci import simulate
 from locuslens.core import LD, Locus, Refusal
 from tests.helpers import R
 
@@ -22,13 +23,19 @@ def test_both_forms_give_the_same_correlations(genotypes, as_matrix):
     assert np.isnan(taken[2]).all()
 
 
-def test_genotypes__missing_calls_take_the_mean_and_constant_variants_have_no_ld(genotypes):
+def test_genotypes__constant_variants_have_no_ld(genotypes):
     holed = genotypes.astype(float)
     holed[0, 0], holed[:, 1], holed[:, 2] = np.nan, 1, np.nan
     ld = LD.from_genotypes(holed)
     assert ld.known.tolist() == [True, False, False, *[True] * 9]
-    filled = np.nan_to_num(holed[:, 0], nan=np.nanmean(holed[:, 0]))
-    assert ld.r_with(0)[3] == pytest.approx(np.corrcoef(filled, holed[:, 3])[0, 1], abs=1e-6)
+
+
+def test_genotypes__missing_calls_do_not_shrink_r():
+    whole = simulate(0, 200).panel_genotypes.astype(float)
+    holed = np.where(np.random.default_rng(0).random(whole.shape) < 0.15, np.nan, whole)
+    ld, true_r = LD.from_genotypes(holed), np.corrcoef(whole, rowvar=False)
+    tight = (np.abs(true_r) > 0.8) & ~np.eye(200, dtype=bool)
+    assert np.nanmean(ld.r(slice(None))[tight] / true_r[tight]) > 0.97  # at the mean they would leave 0.85
 
 
 def test_the_callers_array_is_left_alone(genotypes):

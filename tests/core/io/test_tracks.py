@@ -74,7 +74,12 @@ def test_r2_with_one_variant_colours_the_plot_and_fits_nothing(tmp_path):
 
 
 def test_the_roles_of_real_files(shared):
-    others = {"ld": ".ld", "track": (".annotations", "H3K27ac.bed"), "weights": "constrained.gz", "chain": ".chain.gz"}
+    others = {
+        "ld": ".ld",
+        "track": (".annotations", "H3K27ac.bed", ".narrowPeak.gz"),
+        "weights": "constrained.gz",
+        "chain": ".chain.gz",
+    }
     others |= {"genes": (".gff3", ".gtf.gz"), "samples": ".panel"}
     paths = [*(shared / "formats").iterdir(), *(shared / "published" / "annotation").iterdir()]
     for path in paths:

@@ -14,7 +14,7 @@ from locuslens.core.data.locus import Locus
 from locuslens.core.finemapping.fit import Fit
 from locuslens.core.finemapping.infer import log_shares
 from locuslens.core.finemapping.methods import DEFAULT_METHOD, METHODS
-from locuslens.core.finemapping.sets import MIN_PURITY
+from locuslens.core.finemapping.sets import MIN_PURITY, CredibleSet
 from locuslens.core.model.bayes_factor import single_variant
 from locuslens.core.model.conditioning import left_over
 
@@ -141,9 +141,17 @@ def _sets(pair: Pair, side: int, method: str) -> list[_Signal]:
     if not pair.loci[side].has_signed_ld:
         return []
     fit = pair.fit(side, method)
-    # A set that spans several blocks of LD places its signal too loosely to be compared.
-    placed = [found for found in fit.credible_sets if found.purity is None or found.purity >= MIN_PURITY]
-    return [(fit, fit.posterior.log_bf[found.signal]) for found in placed]
+    return [(fit, _log_bf(fit, found)) for found in fit.credible_sets]
+
+
+def _log_bf(fit: Fit, found: CredibleSet) -> Floats:
+    """A method that averages over explanations leaves a little of each signal on unlinked variants. That is dropped."""
+    log_bf: Floats = fit.posterior.log_bf[found.signal]
+    if fit.locus.ld is None or fit.model.entry.purity_rule != "median":
+        return log_bf
+    is_unlinked = np.abs(fit.locus.ld.r_with(found.lead)) < MIN_PURITY
+    is_unlinked[found.variants] = False
+    return np.where(is_unlinked, np.nanmin(log_bf), log_bf)
 
 
 def _compare(pair: Pair, signals: tuple[_Signal, _Signal]) -> SignalPair:

@@ -51,7 +51,12 @@ def credible_sets(locus: Locus, alpha: Floats, coverage: float, purity_rule: Pur
     """One set for each row of `alpha`, rejected ones included, strongest association first."""
     sets: list[CredibleSet] = []
     for signal, probability in enumerate(alpha):
-        members, exists = _members(probability, coverage, locus.ld), float(probability.sum())
+        exists = float(probability.sum())
+        if locus.ld and purity_rule == "median":
+            # The last few percent may be scattered over the locus. The set does without them if it can.
+            is_linked = ~(np.abs(locus.ld.r_with(int(probability.argmax()))) < MIN_PURITY)
+            probability = probability * is_linked if probability @ is_linked >= coverage else probability
+        members = _members(probability, coverage, locus.ld)
         if any(set(members.tolist()) == set(other.variants) for other in sets):
             continue
         with_ld = members[locus.has_ld[members]]

@@ -28,7 +28,7 @@ def panel(setting: Setting) -> Demo:
     cause = source.variant_with(6, 0.8)
     faults: dict[str, dict[str, object]] = {
         "none": {},
-        "small": {"panel": 200},
+        "small": {"panel": 100},
         "foreign": {"panel": 1_000, "foreign": True},
         "flip": {"flipped": (source.partner(cause, 0.8),)},
     }

@@ -99,7 +99,8 @@ def test_more_people_stop_at_exact_proxies_and_ancestries_do_not():
 def test_bad_ld_makes_false_sets_that_the_corrections_remove(fault):
     false, *corrected = numbers("panel", "credulous_false careful careful_false", fault=fault)
     assert (false >= 2, corrected) == (True, [1, 0])
-    assert numbers("panel", "credulous_false", fault=fault, people=5000)[0] < false
+    (in_a_small_study,) = numbers("panel", "credulous_false", fault=fault, people=5000)
+    assert in_a_small_study >= 2 if fault == "flip" else in_a_small_study < false  # a flip misleads at any size
     assert len(finemap(run("panel", fault="none").scenario.disease).credible_sets) == 1
 
 

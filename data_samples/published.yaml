@@ -17,7 +17,7 @@ loci:
     - {name: Ulcerative colitis, file: TNFSF15_UC_deLange_2017.sumstat, type: binary, n: 45975, cases: 12366}
     - {name: Inflammatory bowel disease, file: TNFSF15_IBD_deLange_2017.sumstat, type: binary, n: 59957, cases: 25042}
   CARD9:
-    story: "The strongest variant, the missense rs4077515, is absent from the LD panel and must not be lost. The risk allele also lowers CARD9's expression."
+    story: "The strongest variant, the missense rs4077515, is absent from the LD panel, and still in the credible set. The risk allele also lowers CARD9's expression."
     cite: [de_lange, bulyk, genomes]
     build: GRCh38
     panel: {file: ibd_106.rds, form: r_genotypes}

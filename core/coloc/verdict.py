@@ -63,7 +63,7 @@ class Judge:
         if any(np.isnan(locus.column("se")).all() and locus.n is None for locus in self.pair.loci) and self._jlim:
             return self._by_jlim_alone(self._jlim)
         first, second = self.pair.loci
-        pairs = [replace(found, priors=replace(found.priors, p12=p12)) for found in self._pairs]
+        pairs = [replace(found, priors=replace(found.priors, p12=p12)) for found in self.pairs]
         comparable = [found for found in pairs if found.is_comparable]
         best = max(comparable or pairs, key=lambda found: (found.is_shared, found.log_odds))
         h3, h4 = best.posterior["H3"], best.posterior["H4"]
@@ -142,7 +142,8 @@ class Judge:
         return f"As p12 rises the verdict is {words[points[0][1]]}, then {changes}."
 
     @cached_property
-    def _pairs(self) -> list[SignalPair]:
+    def pairs(self) -> list[SignalPair]:
+        """Each signal of the first trait with each of the second."""
         return signal_pairs(self.pair)
 
     @cached_property
@@ -165,7 +166,7 @@ class Judge:
         chosen = self.pair.options
         if chosen != JlimOptions(draws=chosen.draws, seed=chosen.seed):
             said += " at its usual settings"
-        if len({found.leads[1] for found in self._pairs}) > 1:
+        if len({found.leads[1] for found in self.pairs}) > 1:
             return False, [f"{said}, but it allows the second trait only one signal."]
         if (name := best.likeliest[0][0]) not in first.names(test.neighbourhoods[0]):
             lead = first.ids[test.rows[0][test.lead]]
@@ -204,8 +205,8 @@ class Judge:
     def _unexplained(self, ours: int) -> Iterator[str]:
         locus, rows = self.pair.loci[ours], self.pair.overlap.rows
         if locus.has_signed_ld:
-            their_leads = rows[ours][np.isin(rows[1 - ours], [found.leads[1 - ours] for found in self._pairs])]
-            suspect = _could_be_causal(self.pair.prepared[ours], list({found.leads[ours] for found in self._pairs}))
+            their_leads = rows[ours][np.isin(rows[1 - ours], [found.leads[1 - ours] for found in self.pairs])]
+            suspect = _could_be_causal(self.pair.prepared[ours], list({found.leads[ours] for found in self.pairs}))
             if names := locus.names(their_leads[suspect[their_leads]]):
                 yield (
                     f"{locus.trait.label} may have a signal of its own at the other trait's lead, {names[0]}, "

@@ -50,6 +50,8 @@ def combine(loci: Sequence[Locus], name: str | None = None, *, complete: bool = 
         tuple(finding for locus in loci for finding in locus.findings),
         loci[0].build,
         cohorts,
+        unfit=next((f"{locus.trait.label}: {locus.unfit}" for locus in loci if locus.unfit), None),
+        ld_problem=next((locus.ld_problem for locus in loci if locus.ld_problem), None),
     )
     return combined if complete else replace(combined, findings=combined.findings + _gaps(combined))
 

@@ -1,7 +1,7 @@
-"""Every constant that can change the default fine-mapping's answer. docs/methods.md shows where each one enters.
+"""The constants of the default fine-mapping. docs/methods.md shows where each one enters.
 
-Those marked "tuned" were set on simulated loci, seeds 0 to 999. A constant that another method's paper fixes, or that
-only says when its iterations stop, stands beside that method.
+Those marked "tuned" were set on simulated loci, seeds 0 to 999. Three kinds of number stand beside their code instead:
+the fixed factors of a formula, those that another method's paper sets, and limits on iterations.
 """
 
 # The LD
@@ -46,10 +46,12 @@ MARGIN_SDS = 2
 
 EFFECT_VARIANCE = 50
 """Of a causal variant's z, beyond its own z². Signals that can just be found have a z of about 7."""
-DETECTABLE = 8
+DETECTABLE = 14
 """The χ² at which an effect has half its prior weight. Far weaker ones cannot be told from noise. Tuned."""
-SIGNAL_ODDS = 4
+SIGNAL_ODDS = 3
 """The prior odds of one signal against none, summed over the locus. Tuned."""
+UNTAGGED_ODDS = 0.1
+"""The share of causes without LD that have no tag in the panel either."""
 FEWEST_VARIANTS = 500
 """Those odds are shared among at least so many: a variant is no likelier a cause because few others are listed."""
 LEAST_WEIGHT = 1e-4
@@ -57,20 +59,18 @@ LEAST_WEIGHT = 1e-4
 
 # Signals and sets
 
+LINKED_R2 = 0.1
+"""A variant in stronger LD than this with a signal may stand in for it in a rival explanation, or entangle it."""
 SIGNAL_R2 = 0.25
-"""Variants in weaker LD than this do not stand for one signal, as in DAP-G. A set's purity must reach its root."""
+"""Variants in stronger LD than this are one block, as in DAP-G. A set's LD must reach its root, 0.5."""
 PROXY_R2 = 0.9
-"""Variants in stronger LD than this cannot be conditioned on each other, as in COJO."""
-EXACT_PROXY = 0.9999
-"""An |r| that differs from 1 by no more than rounding."""
+"""Variants in stronger LD than this are proxies. They cannot be conditioned on each other, as in COJO."""
 
 # The work done
 
 NEGLIGIBLE = 16
 """A gap in χ² that leaves an explanation under a thousandth of the best one's probability."""
-CANDIDATES = (250, 2_000)
+CANDIDATES = (250, 4_000)
 """The least and most variants that the error model and the searches look at."""
-ESTIMATION_ROUNDS = 4
-"""The error parameters barely move after this many."""
 BEAM = 10
 """How many of the best, and how many of the most unlike, configurations of each size a search's round visits."""

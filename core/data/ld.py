@@ -16,6 +16,8 @@ from locuslens.core.data.constants import LEAST_CALLED, USUAL_PANEL_SIZE
 from locuslens.core.data.findings import Refusal
 
 MAX_MATRIX_VARIANTS = 20_000
+EXACT_PROXY = 0.9999
+"""An |r| that differs from 1 by no more than rounding."""
 IMPOSSIBLE = (
     "The LD matrix holds correlations that cannot all be true at once (it is far from positive definite), as when "
     "pairs were left out or set to 0. Give the genotypes, or every pair's r from the same people."

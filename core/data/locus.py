@@ -18,7 +18,7 @@ from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.genes import Gene, genes_in
 from locuslens.core.data.ld import LD
 from locuslens.core.data.region import Build, Region, chromosome_name
-from locuslens.core.data.statistics import log10p_from_z
+from locuslens.core.data.statistics import GENOME_WIDE_Z, log10p_from_z
 
 TraitType = Literal["binary", "quantitative"]
 MAX_VARIANTS = 100_000
@@ -223,7 +223,7 @@ class Locus:
             return self.has_ld
         ends = [self.position[self.has_ld].min(), self.position[self.has_ld].max()]
         peak = self.position[self.lead]
-        if ends[0] - LD_REACH <= peak <= ends[1] + LD_REACH:
+        if ends[0] - LD_REACH <= peak <= ends[1] + LD_REACH and abs(self.z[self.lead]) > GENOME_WIDE_Z:
             ends.append(peak)
         margin = LD_REACH // 50
         inside: Mask = (self.position >= min(ends) - margin) & (self.position <= max(ends) + margin)

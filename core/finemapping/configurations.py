@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, largest, log_sum, normalise
-from locuslens.core.data.constants import FEWEST_VARIANTS, NEGLIGIBLE, SIGNAL_ODDS, SIGNAL_R2
+from locuslens.core.data.constants import FEWEST_VARIANTS, LINKED_R2, NEGLIGIBLE, SIGNAL_ODDS, SIGNAL_R2
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.ld import IMPOSSIBLE
 from locuslens.core.finemapping.problem import Posterior, Problem
@@ -27,7 +27,7 @@ def scorer_for(problem: Problem, original: Mixture, original_probability: float 
         return Scorer(likelihoods, priors, problem.log_prior + np.log(odds), detectable=True)
     probability = 1 / max(size, 2)
     if effect.shape == "original":
-        likelihoods, probability = problem.as_reported, original_probability or probability
+        likelihoods, probability = problem.on_file_scale, original_probability or probability
     priors = [effect.fixed(locus) if effect.is_fixed else original for locus in problem.loci]
     log_odds = problem.log_prior + np.log(size * probability / (1 - probability))
     return Scorer(likelihoods, priors, log_odds, detectable=False)
@@ -94,8 +94,12 @@ class Explanations:
 
         That is p(C) over the share of its own alternatives, taken as independent, that was visited. The weights sum
         to the whole mass of a mode with independent signals, however few of its configurations were visited.
+        Two members that each make the other redundant have no such mode, so the share is at least what the other
+        visited configurations imply.
         """
-        visited = self.alternatives.sum(axis=1).clip(max=1)[:, self.members].prod(axis=-1).sum(axis=1)
+        chances = normalise(self.scores)
+        reaches = self.alternatives.sum(axis=1).clip(max=1)[:, self.members].prod(axis=-1)
+        visited = np.maximum(reaches.sum(axis=1), chances @ reaches / chances)
         log_weights: Floats = self.scores - np.log(visited.clip(1e-300))
         return log_weights
 
@@ -148,6 +152,7 @@ def signals_of(
     size = len(problem.rows)
     alternatives = np.concatenate([np.empty((0, size)), *(one.alternatives.reshape(-1, size) for one in explanations)])
     evidence = np.concatenate([[], *(one.evidence.ravel() for one in explanations)])
+    members = np.concatenate([np.empty(0, dtype=np.int64), *(one.members.ravel() for one in explanations)])
     sizes = np.concatenate([[], *([one.members.shape[1]] * len(one.members) for one in explanations)]).astype(int)
     configuration, weight = np.arange(len(sizes)).repeat(sizes), np.concatenate([[], *weights]).repeat(sizes)
 
@@ -155,13 +160,20 @@ def signals_of(
     while (left := weight @ alternatives).sum() > 0.5:
         likely = largest(left, SHOWN)
         r2 = problem.r(likely) ** 2
-        closeness = np.where(weight > 0, alternatives @ r2[(r2 @ left).argmax()], 0)
+        r2 = r2[(r2 @ left).argmax()]
+        closeness = alternatives @ r2
+        # Of two proxies in one configuration, each could be swapped for anything. One must stand for itself.
+        itself = (closeness < LINKED_R2) & (r2[members] > SIGNAL_R2)
+        closeness = np.where(weight > 0, np.where(itself, LINKED_R2 + 1e-3 * r2[members], closeness), 0)
         order = np.argsort(-closeness, kind="stable")
         taken = order[np.unique(configuration[order], return_index=True)[1]]
-        taken = taken[closeness[taken] > SIGNAL_R2]
+        taken = taken[closeness[taken] > LINKED_R2]
         if weight[taken].sum() < 0.01:
             break
         if weight[taken].sum() > 0.5:
+            alone = taken[itself[taken]]
+            alternatives[alone] = 1e-300
+            alternatives[alone, members[alone]] = 1
             alpha.append(weight[taken] @ alternatives[taken])
             strength = np.average(evidence[taken], weights=weight[taken])
             log_bf.append(np.log(alpha[-1]) - problem.log_prior + strength)

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats
-from locuslens.core.data.constants import EXACT_PROXY
 from locuslens.core.data.findings import Finding, Refusal, count, look_up, some
+from locuslens.core.data.ld import EXACT_PROXY
 from locuslens.core.data.locus import Locus
 from locuslens.core.data.region import Region
 from locuslens.core.data.statistics import GENOME_WIDE, p_text
@@ -51,8 +51,9 @@ class Fit:
 
     @cached_property
     def rejected_sets(self) -> list[CredibleSet]:
-        """Less those that span most of the locus, which are no more than the prior."""
-        return [found for found in self._sets if found.rejection and 2 * len(found) < np.isfinite(self.pip).sum()]
+        """Less SuSiE's that span most of the locus, which are no more than the prior."""
+        most = np.isfinite(self.pip).sum() / 2 if self.model.entry.purity_rule == "least" else np.inf
+        return [found for found in self._sets if found.rejection and len(found) < most]
 
     @cached_property
     def region(self) -> Region:
@@ -83,6 +84,8 @@ class Fit:
             placed = f"{_NUMBERS.get(len(sizes), len(sizes))} signals, narrowed to {listed} variants."
         if not self.unplaced or self.model.entry.single_signal:
             return placed
+        if self.unplaced[0].is_beyond_limit:
+            return f"{placed} The limit hides more."
         if any(signal.is_certain for signal in self.unplaced):
             return f"{placed} There is more, which cannot be placed."
         return f"{placed} There may be more."
@@ -146,8 +149,8 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
     if (lacking := locus.covered & ~locus.has_ld).any():
         likely = locus.names(lacking & (fit.pip > 0.01))
         message = (
-            f"There is no usable LD for {count(int(lacking.sum()), 'variant')}, which compete on their own evidence "
-            f"alone. Their PIPs sum to {fit.pip[lacking].sum():.2f}"
+            f"There is no usable LD for {count(int(lacking.sum()), 'variant')}, so only their own statistics count "
+            f"for them. Their PIPs sum to {fit.pip[lacking].sum():.2f}"
         )
         yield Finding("without_ld", "note", message + (f", led by {some(likely)}." if likely else "."), likely)
     if locus.n is None:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, fingerprint, log_sum
-from locuslens.core.data.constants import EXACT_PROXY, LEAST_WEIGHT
+from locuslens.core.data.constants import LEAST_WEIGHT
 from locuslens.core.data.findings import Refusal, look_up
+from locuslens.core.data.ld import EXACT_PROXY
 from locuslens.core.finemapping.methods import METHODS, Method
 from locuslens.core.finemapping.problem import Posterior, Problem
-from locuslens.core.finemapping.without_ld import admit
+from locuslens.core.finemapping.without_ld import with_variants_without_ld
 from locuslens.core.model.prepared import Prepared
 from locuslens.core.priors.effect_size import EffectPrior
 
@@ -60,7 +61,7 @@ def infer(prepared: Prepared, model: Model) -> Posterior:
             message = f"{locus.trait.label}: {prepared.ld_problem}"
         raise Refusal(message, {"Use ABF": {"method": "abf"}})
     if model.effect.shape == "original" and locus.ld and locus.ld.in_sample:
-        prepared = prepared.as_given  # to reproduce the method's own program
+        prepared = prepared.at_its_word  # to reproduce the method's own program
     log_prior = log_shares(model.weights, len(locus))
     if method.single_signal:
         return method.fit(Problem(prepared, np.arange(len(locus)), log_prior, model.max_causal, model.effect))
@@ -71,14 +72,14 @@ def infer(prepared: Prepared, model: Model) -> Posterior:
     posterior = method.fit(problem)
     if method.searches:
         posterior = _shared_among_exact_proxies(posterior, problem)
-    return admit(_widen(posterior, rows, prepared), prepared, log_prior, model.max_causal)
+    return with_variants_without_ld(_widen(posterior, rows, prepared), prepared, log_prior, model.max_causal)
 
 
 def _shared_among_exact_proxies(posterior: Posterior, problem: Problem) -> Posterior:
     """A search visits only some of the variants that no data can tell apart. They differ by their priors alone."""
     locus, rows = problem.prepared.locus, problem.rows
     assert locus.ld is not None
-    likely = np.flatnonzero(posterior.pip > LEAST_WEIGHT)
+    likely = np.flatnonzero(posterior.pip > 1e-4)
     likely = likely[np.argsort(np.abs(locus.z[rows[likely]]))]
     columns = np.nan_to_num([np.abs(locus.z), np.abs(problem.prepared.z), locus.column("se")])[:, rows[likely]]
     alike = np.flatnonzero(np.isclose(columns[:, 1:], columns[:, :-1], rtol=1e-6, atol=0).all(axis=0))

@@ -43,7 +43,7 @@ class Problem:
         return [self._likelihood(cohort) for cohort in self.prepared.cohorts] or [self.likelihood]
 
     @property
-    def as_reported(self) -> list[Likelihood]:
+    def on_file_scale(self) -> list[Likelihood]:
         """With z on the file's own scale, as CAVIAR, FINEMAP and DAP-G take it."""
         return [replace(own, z=locus.z) for own, locus in zip(self.likelihoods, self.loci, strict=True)]
 

@@ -10,6 +10,7 @@ from locuslens.core.finemapping.configurations import Visit, less_one, visit
 from locuslens.core.model.bayes_factor import Scorer
 
 _MOST_ROUNDS = 12
+_BLOCK_R = PROXY_R2  # as an |r|, so that a block of LD holds looser proxies too
 _MOST_OFFERED = 100 * BEAM
 
 
@@ -56,7 +57,7 @@ class Search:
         if self._limit == 1:
             return np.arange(self._scorer.size)
         order = np.argsort(-self._scorer.strength, kind="stable")
-        close = np.all([np.abs(cohort.r) > PROXY_R2 for cohort in self._scorer.cohorts], axis=0)
+        close = np.all([np.abs(cohort.r) > _BLOCK_R for cohort in self._scorer.cohorts], axis=0)
         np.fill_diagonal(close, True)
         blocks: Indices = order[close[order].argmax(axis=0)]
         return blocks

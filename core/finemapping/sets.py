@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, largest
-from locuslens.core.data.constants import EXACT_PROXY, SIGNAL_R2
-from locuslens.core.data.ld import LD
+from locuslens.core.data.constants import SIGNAL_R2
+from locuslens.core.data.ld import EXACT_PROXY, LD
 from locuslens.core.data.locus import Locus
 
 MIN_PURITY = SIGNAL_R2**0.5
@@ -65,12 +65,14 @@ def credible_sets(locus: Locus, alpha: Floats, coverage: float, purity_rule: Pur
             rejection = f"it is only {exists:.0%} likely to be a signal, short of the {coverage:.0%} asked for"
         elif locus.ld and purity is not None and purity < MIN_PURITY:
             if purity_rule == "least":
-                rejection = f"its variants are not one block of LD (|r| falls to {purity:.2f}, under {MIN_PURITY})"
+                rejection = (
+                    f"its variants are not one block of LD (|r| falls to {min(purity, 0.49):.2f}, under {MIN_PURITY})"
+                )
             elif (
                 purity_rule == "median"
                 and (typical := np.median(np.abs(locus.ld.r(with_ld[:1], with_ld)))) < MIN_PURITY
             ):
-                rejection = f"most of its variants are in loose LD with the first (the median |r| is {typical:.2f})"
+                rejection = f"most of its variants are in loose LD with its likeliest (the median |r| is {typical:.2f})"
         sets.append(CredibleSet(members.tolist(), probability[members], purity, signal, exists, rejection))
     return sorted(sets, key=lambda found: -abs(locus.z[found.lead]))
 

@@ -16,9 +16,9 @@ def fit_table(fit: Fit) -> pd.DataFrame:
     }
     return variants[["id", "chromosome", "position", "effect_allele", "other_allele", "beta", "se", "z"]].assign(
         position=variants["position"].where(variants["chromosome"] != "").astype("Int64"),
-        adjusted_z=fit.prepared.z,
         neg_log_10_p_value=variants["log10p"],
         pip=fit.pip,
         credible_set=pd.Series(membership, dtype="Int64"),
         has_ld=fit.locus.has_ld,
+        adjusted_z=fit.prepared.z,
     )

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from locuslens.core.data.arrays import Floats
+from locuslens.core.data.constants import LINKED_R2
 from locuslens.core.data.findings import Refusal, count
 from locuslens.core.data.statistics import GENOME_WIDE_Z
 from locuslens.core.finemapping.fit import Fit, Infer
@@ -18,7 +19,6 @@ from locuslens.core.finemapping.sets import MIN_PURITY, CredibleSet
 Level = Literal["solid", "fair", "shaky"]
 _LEVELS: tuple[Level, ...] = ("solid", "fair", "shaky")
 _TIGHT = 0.8
-_ENTANGLED_R2 = 0.1
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,12 @@ def _from_the_fit(fit: Fit, found: CredibleSet) -> Iterator[Reason]:
     if found.purity is not None and len(found) > 1:
         if found.purity >= _TIGHT:
             yield Reason("solid", f"Its variants are in tight LD (|r| ≥ {found.purity:.2f}).")
+        elif found.purity >= MIN_PURITY:
+            yield Reason("fair", f"Its variants are not all in tight LD (|r| falls to {found.purity:.2f}).")
+        elif fit.model.entry.single_signal:
+            yield Reason("shaky", f"It spans several blocks of LD (|r| falls to {found.purity:.2f}).")
         else:
-            level: Level = "shaky" if found.purity < MIN_PURITY and fit.model.entry.single_signal else "fair"
-            yield Reason(level, f"Some of its variants are in loose LD (|r| falls to {found.purity:.2f}).")
+            yield Reason("fair", f"Rival explanations spread it beyond one block (|r| falls to {found.purity:.2f}).")
     if not fit.posterior.converged:
         yield Reason("shaky", "The fit had not settled when it stopped.")
     if len(fit.credible_sets) == fit.model.max_causal > 1:
@@ -72,11 +75,13 @@ def _from_the_other_signals(fit: Fit, found: CredibleSet) -> Iterator[Reason]:
         return [variant for variant in one.variants if has_ld[variant]][:1]
 
     own = lead_with_ld(found)
-    others = [variant for one in fit.credible_sets if one is not found for variant in lead_with_ld(one)]
+    # A signal whose set falls short of the coverage is there all the same.
+    signals = [*fit.credible_sets, *(one for one in fit.rejected_sets if 0.5 < one.exists < fit.coverage)]
+    others = [variant for one in signals if one is not found for variant in lead_with_ld(one)]
     if not own:
         yield Reason("fair", "The panel has none of its variants, so nothing can confirm their statistics.")
         return
-    if others and (r2 := float((whole.ld.r_with(own[0])[others] ** 2).max())) > _ENTANGLED_R2:
+    if others and (r2 := float((whole.ld.r_with(own[0])[others] ** 2).max())) > LINKED_R2:
         yield Reason(
             "fair", f"It is in LD with another signal (r² = {r2:.2f}), so each one's place rests on the other's."
         )
@@ -85,7 +90,7 @@ def _from_the_other_signals(fit: Fit, found: CredibleSet) -> Iterator[Reason]:
     if z**2 > 2 * GENOME_WIDE_Z**2:
         yield Reason("solid", f"It is strong (|z| = {z:.1f}{given}).")
     else:
-        yield Reason("fair", f"It is modest (|z| = {z:.1f}{given}), so a weak signal nearby could have moved it.")
+        yield Reason("fair", f"At |z| = {z:.1f}{given}, a weak signal nearby could have moved it.")
 
 
 def _from_a_second_method(fit: Fit, found: CredibleSet, infer: Infer) -> Iterator[Reason]:

@@ -1,8 +1,8 @@
 """What the data say before any prior: the error model, and the one Bayes factor."""
 
 from locuslens.core.model.bayes_factor import single_variant
-from locuslens.core.model.checks import decide
 from locuslens.core.model.conditioning import condition, narrowed
+from locuslens.core.model.decisions import decide
 from locuslens.core.model.prepared import Prepared, prepare
 from locuslens.core.model.samples import score_statistics
 

@@ -36,7 +36,7 @@ class Scorer:
     def __init__(
         self, likelihoods: Sequence[Likelihood], priors: Sequence[Mixture], log_odds: Floats, *, detectable: bool
     ) -> None:
-        self.cohorts = [_Cohort(*cohort) for cohort in zip(likelihoods, priors, strict=True)]
+        self.cohorts = [_Cohort(*cohort, tempered=detectable) for cohort in zip(likelihoods, priors, strict=True)]
         self.log_odds, self.size, self._detectable = log_odds, len(log_odds), detectable
         self.strength: Floats = np.sum([likelihood.z**2 for likelihood in likelihoods], axis=0)
         self.components = sum(len(prior.variances) for prior in priors)
@@ -71,11 +71,13 @@ def _rarity(chi_square: Floats) -> Floats:
 
 
 class _Cohort:
-    def __init__(self, likelihood: Likelihood, prior: Mixture) -> None:
+    def __init__(self, likelihood: Likelihood, prior: Mixture, *, tempered: bool) -> None:
         self.likelihood, self.z, self.log_weights = likelihood, likelihood.z, prior.log_weights[:, None, None]
         self.ridge = 1 / np.broadcast_to(prior.variances, (len(prior.variances), len(self.z)))
+        self.log_det_alone = np.log1p(likelihood.ld.known / self.ridge)
+        if tempered:  # τ weakens the data and not the prior, or huge effects that nearly cancel would come cheap
+            self.ridge = self.ridge * likelihood.inflation
         self.diagonal = likelihood.ld.known + self.ridge
-        self.log_det_alone = np.log(self.diagonal / self.ridge)
         self.best_single = (self.z**2 / self.diagonal).max(axis=1)[:, None, None]
 
     @cached_property

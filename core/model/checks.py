@@ -1,43 +1,20 @@
-"""What to tell the user about the data, and the means to overrule the error model."""
+"""What to tell the user about the data."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
 from locuslens.core.data.arrays import Indices, Mask
-from locuslens.core.data.constants import NEARLY_STRONGEST, NEGLIGIBLE, PROXY_R2
-from locuslens.core.data.findings import Finding, Refusal, count, some
+from locuslens.core.data.constants import CANDIDATES, NEGLIGIBLE, PROXY_R2
+from locuslens.core.data.findings import Finding, count, some
 from locuslens.core.data.ld import IMPOSSIBLE
-from locuslens.core.data.locus import Cohort, Locus
-from locuslens.core.model.errors import Errors, Measurements
+from locuslens.core.data.locus import Locus
+from locuslens.core.model.measurements import Errors, Measurements
 from locuslens.core.model.samples import population_error
 
 # Two decimals leave a matrix up to 0.25 from positive definite. Setting weak or distant pairs to 0 leaves 1 or more.
 _GREATEST_DEFICIT = 0.5
 _SET_ASIDE = "Set aside: the fit takes its z from its neighbours in LD, so it is still a candidate."
-
-
-def decide(
-    locus: Locus, *, flip: Collection[str] = (), drop: Collection[str] = (), keep: Collection[str] = ()
-) -> Locus:
-    """Overrule the checks: negate these variants' effects, remove these, and use these as the file has them."""
-    if not (flip or drop or keep):
-        return locus
-    if unknown := sorted({*flip, *drop, *keep} - set(locus.ids)):
-        raise Refusal(f"{locus.trait.label} has no variant called {some(unknown)}.")
-    sign = np.where(locus.variants["id"].isin(flip), -1, 1)
-    done = [f"{verb} {some(list(ids))}" for verb, ids in (("flipped", flip), ("dropped", drop), ("kept", keep)) if ids]
-
-    def decided(part: Locus) -> Locus:
-        variants = part.variants.assign(z=part.z * sign, beta=part.column("beta") * sign)
-        cohorts = tuple(Cohort(decided(cohort.locus), cohort.present) for cohort in part.cohorts)
-        return replace(part, variants=variants, cohorts=cohorts, trusted=part.trusted | set(keep))
-
-    finding = Finding("overruled", "note", f"You {some(done)}.", (*flip, *drop, *keep))
-    return replace(decided(locus), findings=(*locus.findings, finding)).take(
-        ~locus.variants["id"].isin(drop).to_numpy()
-    )
 
 
 def ld_problem(data: Measurements, *, signed: bool) -> str | None:
@@ -46,7 +23,7 @@ def ld_problem(data: Measurements, *, signed: bool) -> str | None:
         return IMPOSSIBLE
     strong = np.flatnonzero(data.z**2 > NEGLIGIBLE / 2)
     r, sign = data.ld.r_or_zero(strong, strong), np.sign(data.z[strong])
-    proxies = np.triu(np.abs(r) > PROXY_R2, 1)
+    proxies = np.triu(np.abs(r) > PROXY_R2, 1)  # not r², since the matrix may be squared already
     against = proxies & (r * sign * sign[:, None] < 0)
     if not signed or against.any(axis=1).sum() < 10 or 3 * against.sum() < proxies.sum():
         return None
@@ -65,7 +42,7 @@ def outliers_of(errors: Errors) -> Mask:
 def under_sampled(data: Measurements, errors: Errors) -> Mask:
     """Variants whose columns show a loss that has cost them a visible part of their z."""
     raised: Mask = np.abs(errors.likelihood.z) > np.abs(data.z) + 0.5
-    return raised & (data.share * data.information < NEARLY_STRONGEST) & (errors.likelihood.z**2 > NEGLIGIBLE)
+    return raised & (data.share * data.information < 0.9) & (errors.likelihood.z**2 > NEGLIGIBLE)
 
 
 def findings_of(locus: Locus, rows: Indices, data: Measurements, errors: Errors) -> Iterator[Finding]:
@@ -83,10 +60,17 @@ def findings_of(locus: Locus, rows: Indices, data: Measurements, errors: Errors)
         yield Finding("too_weak", "warning", message, names, _SET_ASIDE)
     if names := locus.names(rows[under_sampled(data, errors) & ~outliers]):
         message = (
-            f"{count(len(names), 'strong variant')} ({some(names)}) had fewer samples than their proxies, or were "
-            "imputed worse. The fit takes their z from those proxies as well."
+            f"Fewer samples or poorer imputation weakened {count(len(names), 'strong variant')} ({some(names)}). "
+            "The fit corrects that from proxies."
         )
         yield Finding("under_sampled", "note", message, names)
+
+    if len(rows) >= CANDIDATES[1]:
+        message = (
+            f"More than {CANDIDATES[1]:,} variants rival the strongest, and the weakest of them were not fitted. "
+            "The cause may be among those."
+        )
+        yield Finding("too_many_rivals", "warning", message, trust="shaky")
 
     assert locus.ld is not None
     likelihood, sampling = errors.likelihood, locus.ld.sampling_error

@@ -21,10 +21,14 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
     A variant without LD stays. It loses as much of its z as the variants that it most resembles do.
     """
     ids = [ids] if isinstance(ids, str) else list(dict.fromkeys(ids))
+    if not ids:
+        return locus
     if not locus.has_signed_ld:
         raise Refusal(f"Conditioning needs LD and signed effects, which {locus.trait.label} lacks.")
     if lacking := [name for name in ids if name not in locus.ids or not locus.has_ld[locus.ids.index(name)]]:
         raise Refusal(f"{locus.trait.label} has no LD for {some(lacking)}, so it cannot be conditioned on.")
+    if isinstance(locus, Conditional):
+        return conditioned_again(locus, locus.original, ids)
     held = [locus.ids.index(name) for name in ids]
     prepared = prepare(locus, including=np.array(held))
     if prepared.likelihood is None:
@@ -34,11 +38,34 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
         raise Refusal(f"Conditioning on {some(ids)} leaves no variant to test.")
     message = f"Conditioned on {some(ids)}."
     if lost := int((~keep).sum()) - len(ids):
-        message += f" {count(lost, 'other variant')} had r² above {PROXY_R2}, and left."
-    rest = replace(_given(prepared, held), given=(*prepared.given, *ids))
+        message += f" That removes {count(lost, 'other variant')} with r² above {PROXY_R2}."
+    rest = replace(_given(prepared, held), given=tuple(ids))
     parts = {field.name: getattr(rest.locus, field.name) for field in fields(Locus)}
     parts["findings"] = (*locus.findings, Finding("conditioned", "note", message, tuple(ids)))
-    return Conditional(**parts, source=rest).take(keep)
+    hidden = stands_alone(prepared, held) > 0
+    if hidden.any() and np.abs(rest.z[hidden]).max() < GENOME_WIDE_Z:
+        names = locus.names(hidden)[:1]
+        message = (
+            f"{names[0]} owes little of its association to {some(ids)}. Once the error of the LD is allowed for it is "
+            "no longer significant, but it may be a signal that cannot be placed."
+        )
+        parts["findings"] += (Finding("unplaced_signal", "warning", message, names),)
+    return Conditional(**parts, original=locus, source=rest).take(keep)
+
+
+def conditioned_again(locus: Conditional, original: Locus, more: Sequence[str] = ()) -> Locus:
+    """`locus`, made anew from a changed original or with more variants held fixed. It keeps its window."""
+    anew = condition(original, [*locus.source.given, *more])
+    about_window = tuple(finding for finding in locus.findings if finding.trust and finding not in anew.findings)
+    return replace(anew, findings=anew.findings + about_window).take(anew.variants["id"].isin(locus.ids).to_numpy())
+
+
+def stands_alone(prepared: Prepared, held: Sequence[int]) -> Floats:
+    """|z| given these, for each variant that is significant alone and keeps most of that. 0 for the rest."""
+    size = np.minimum(np.abs(prepared.z), np.abs(prepared.locus.z))
+    remaining = np.abs(left_over(prepared, held)) * prepared.locus.has_ld
+    remaining[prepared.outliers] = 0
+    return np.where((size > GENOME_WIDE_Z) & (remaining > np.maximum(size * 2 / 3, np.sqrt(NEGLIGIBLE))), remaining, 0)
 
 
 def left_over(prepared: Prepared, held: Sequence[int]) -> Floats:
@@ -83,7 +110,8 @@ def _given(prepared: Prepared, held: list[int]) -> Prepared:
         resembles = normalise(np.column_stack([links.log_tagging(rows), links.log_noise()]))[:, :-1]
         score[links.rows] = np.sign(score[links.rows]) * np.maximum(links.size[:, 0] + resembles @ kept, 0)
 
-    z, se = _as_t(score, prepared, held), locus.column("se") / np.sqrt(np.maximum(left, 1 - PROXY_R2))
+    noise = np.where(locus.has_ld, prepared.whole.noise_after(regress(prepared.whole.z, locus.ld, held).explained), 1)
+    z, se = _as_t(score, prepared, held), locus.column("se") * np.sqrt(noise / np.maximum(left, 1 - PROXY_R2))
     cohorts = tuple(_given(cohort, held) for cohort in prepared.cohorts)
     rest = replace(
         locus,

@@ -5,79 +5,51 @@
 t is what a full sample of perfect genotypes would show. Each variant's a and noise come from one of a few classes.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from scipy.linalg import lapack
 from threadpoolctl import ThreadpoolController
 
-from locuslens.core.data.arrays import Floats, Mask, normalise
+from locuslens.core.data.arrays import Floats, normalise
 from locuslens.core.data.constants import (
     EFFECT_VARIANCE,
-    ESTIMATION_ROUNDS,
     FLIP_ODDS,
     FREQUENCY_SLACK,
     LEAST_LOSS,
+    LINKED_R2,
     LOSSY_ODDS,
     MARGIN_SDS,
     NEARLY_STRONGEST,
-    NEGLIGIBLE,
     PRIOR_WEIGHT,
     SHARED_ABSENCE,
     TAG_ERROR,
     UNSEEN_HAPLOTYPES,
 )
-from locuslens.core.data.findings import Refusal
-from locuslens.core.data.ld import IMPOSSIBLE, LD
-from locuslens.core.data.statistics import GENOME_WIDE_Z
+from locuslens.core.data.ld import LD
+from locuslens.core.model.agreement import as_given, decay_error
 from locuslens.core.model.likelihood import Likelihood, regress, stepwise
+from locuslens.core.model.measurements import Errors, Measurements, cholesky, effect_covariance, leave_one_out
 
 # The classes: sound; itself a signal; flipped; six that fall short; and the three worst of those as inflation.
-_ODDS = LEAST_LOSS * 4.0 ** np.arange(6)
-_LOSSES, _LOSS_ODDS = _ODDS / (1 + _ODDS), LOSSY_ODDS / 2.0 ** np.arange(6)
+_LOSSES = 1 - 1 / (1 + LEAST_LOSS * 4.0 ** np.arange(6))
+_LOSS_ODDS = LOSSY_ODDS / 2.0 ** np.arange(6)
 _LOSS = np.r_[0, 0, 0, _LOSSES, _LOSSES[3:]][:, None]
 _FACTOR = np.r_[1, 1, -1, (1 - _LOSSES) ** 0.5, (1 - _LOSSES[3:]) ** -0.5][:, None]
 _PRIOR = np.r_[1, FLIP_ODDS, FLIP_ODDS, _LOSS_ODDS, 2 * _LOSS_ODDS[3:]]
 _SIGNAL, _INFLATED, _GROSS = 1, _FACTOR[:, 0] > 1, _FACTOR[:, 0] < 0.8
 _ROUNDING = 1e-4
 _PROXIES = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Measurements:
-    """Of the candidates."""
-
-    z: Floats
-    """Score statistics."""
-    ld: LD
-    least_ld_error: float
-    share: Floats
-    """Of the full sample."""
-    information: Floats
-    maf: Floats
-    frequency_shift: Floats
-    trusted: Mask
-
-
-@dataclass(frozen=True, eq=False)
-class Errors:
-    """What the model made of the candidates."""
-
-    likelihood: Likelihood
-    expected: Floats
-    """Each z as the other variants predict it."""
-    outlier: Floats
-    """The probability that a variant is flipped, or has lost half its information, beyond what its columns say."""
-    is_exact: bool = False
-    """Whether z and R are used as they were given."""
+_ROUNDS, _EM_STEPS = 4, 15  # the estimates barely move after these
 
 
 def estimate(data: Measurements) -> Errors:
-    with _thread_pools().limit(limits=1):  # NumPy's and SciPy's threads would fight over these small matrices
+    # NumPy's and SciPy's threads would fight over small matrices.
+    with _thread_pools().limit(limits=1 if len(data.z) < 1_000 else None):
         if not data.trusted.all():
-            data = replace(data, least_ld_error=max(data.least_ld_error, _decay_error(data)))
-        return _as_given(data) or _fitted(data)
+            data = replace(data, least_ld_error=max(data.least_ld_error, decay_error(data)))
+        return as_given(data) or _fitted(data)
 
 
 @cache
@@ -85,27 +57,10 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _as_given(data: Measurements) -> Errors | None:
-    """Statistics that agree with the LD as closely as if it were their own need no correction."""
-    added_error = (data.least_ld_error - data.ld.sampling_error) * (data.z**2).max()
-    if not data.trusted.all() and (added_error > 1 or data.share.min() < 1 - LEAST_LOSS or data.ld.deficit):
-        return None
-    r, signals = data.ld.r_or_zero(slice(None)), stepwise(data.z, data.ld, 0, np.full(len(data.z), LEAST_LOSS))
-    # LD that is said to be the study's own may explain the statistics by any effects of a plausible size.
-    free = _free(r, data.z) if data.ld.in_sample else _free(signals.r, data.z[signals.variants])
-    noise = LEAST_LOSS / 4 * (1 + data.z**2 / EFFECT_VARIANCE) + 2 * data.ld.deficit
-    expected, variance, _, _ = _leave_one_out(r + free, noise, data.z)
-    worst = ((data.z - expected) ** 2 / (variance + noise))[~data.trusted].max(initial=0)
-    if worst > (GENOME_WIDE_Z**2 if data.ld.in_sample else NEGLIGIBLE / 4):
-        return None
-    likelihood = Likelihood(data.z, data.ld, data.ld.sampling_error, signals.explained)
-    return Errors(likelihood, expected, np.zeros(len(data.z)), is_exact=True)
-
-
 def _fitted(data: Measurements) -> Errors:
     model = _Model(data)
-    for number in range(ESTIMATION_ROUNDS):
-        model.improve(refit=number < ESTIMATION_ROUNDS - 1)
+    for number in range(_ROUNDS):
+        model.improve(refit=number < _ROUNDS - 1)
     return Errors(model.likelihood(), model.expected * np.sqrt(data.share), model.classes[_GROSS].sum(axis=0))
 
 
@@ -125,12 +80,12 @@ class _Model:
         self.squares = self.r * self.r
         self.spread = np.nan_to_num(data.maf * (1 - data.maf), nan=0.2).clip(0.002)
 
-        # R, and the noise of the people that each variant lacks.
+        # The noise of the people that each variant lacks.
         absent = 1 / data.share - 1
         self.absence = SHARED_ABSENCE * self.r * np.minimum.outer(absent, absent)
         np.fill_diagonal(self.absence, absent)
         # Signals not yet found must not pass for error, so while estimating, every variant has a small effect.
-        self.unfound = self.r @ self.r.T * (2 * EFFECT_VARIANCE / size)
+        self.background = self.r @ self.r.T * (2 * EFFECT_VARIANCE / size)
 
         # Rare variants are imputed worst. No class may put a variant's t, or a tag's z, far past the strongest z.
         size_share = np.abs(self.z) / max(np.abs(self.z).max(), 1)
@@ -169,15 +124,17 @@ class _Model:
     def improve(self, *, refit: bool) -> None:
         z, noise = self._corrected()
         covariance = (
-            self._covariance(self._study_ld()) + self.unfound + _free(self.signals.r, self.z[self.signals.variants])
+            self._covariance(self._study_ld())
+            + self.background
+            + effect_covariance(self.signals.r, self.z[self.signals.variants])
         )
-        self.expected, variance, precision, pull = _leave_one_out(covariance, noise, z)
+        self.expected, variance, precision, weighted_z = leave_one_out(covariance, noise, z)
         self._classify(variance)
 
         # MacKay's update of τ, shrunk towards what the panel's size and frequencies imply.
         scaled, least = self.r + self.absence, 1 + self.data.least_ld_error * self.explained
         freedom = self.inflation * float(np.vdot(precision, scaled))
-        squares = self.inflation**2 * float(pull @ scaled @ pull)
+        squares = self.inflation**2 * float(weighted_z @ scaled @ weighted_z)
         inflation = (squares + PRIOR_WEIGHT * least) / (freedom + PRIOR_WEIGHT)
         self.ld_error = max((inflation - 1) / self.explained, self.data.least_ld_error)
 
@@ -189,17 +146,26 @@ class _Model:
     def likelihood(self) -> Likelihood:
         """With Σ the covariance over τ, h = R Σ⁻¹ z and Λ = R Σ⁻¹ R carry all that the data say about b."""
         (z, noise), r = self._corrected(), self._study_ld()
-        root = _root((self._covariance(r) + np.diag(noise)) / self.inflation)
+        root = cholesky((self._covariance(r) + np.diag(noise)) / self.inflation)
         whitened = lapack.dtrtrs(root, np.vstack([z, r]).T, lower=True)[0]
         score, inner = whitened[:, 0] @ whitened[:, 1:], whitened[:, 1:].T @ whitened[:, 1:]
         scale = np.sqrt(inner.diagonal())
-        z = score / scale
-        # Neighbours can vouch for a z beyond the strongest that was seen only as far as the LD is right.
-        z -= np.sign(z) * np.maximum(np.abs(z) - np.abs(self.z).max(), 0) * (1 - 1 / self.inflation)
+        z = self._bounded(score / scale)
         lead = np.abs(z).argmax()
-        lead_error = np.sqrt(self.inflation * max(1 - scale[lead] ** 2, 0))
+        # LD that is worse than its size implies can hide a signal, which then moves the lead's z too.
+        hidden = max(self.ld_error - self.data.ld.sampling_error, 0) * EFFECT_VARIANCE * LINKED_R2
+        lead_error = np.sqrt(self.inflation * max(1 - scale[lead] ** 2, 0) + hidden)
         ld = LD.unchecked(inner / scale / scale[:, None])
         return Likelihood(z, ld, self.ld_error, self.explained, float(MARGIN_SDS * 2 * abs(z[lead]) * lead_error))
+
+    def _bounded(self, z: Floats) -> Floats:
+        """Neighbours can lift a z past the strongest, or pull a top one down, only as far as the LD is right."""
+        measured, size = np.abs(self.z), np.abs(z)
+        is_top = (measured > NEARLY_STRONGEST * measured.max()) & (z * self.z > 0)
+        lifted, pulled = np.maximum(size - measured.max(), 0), np.maximum(measured - size, 0) * is_top
+        as_expected = (1 + self.data.ld.sampling_error * self.explained) / self.inflation
+        bounded: Floats = z + np.sign(z) * (pulled * (1 - as_expected) - lifted * (1 - 1 / self.inflation))
+        return bounded
 
     @property
     def _unseen(self) -> float:
@@ -229,10 +195,11 @@ class _Model:
 
     def _noise(self) -> Floats:
         """Classes × variants. What a variant lost is noise, and leaves its factor uncertain."""
-        leak, information = 1 + LEAST_LOSS * self.explained, self.data.information
+        # The noise holds a trace of the signals too.
+        unit, information = 1 + LEAST_LOSS * self.explained, self.data.information
         size = np.maximum(np.abs(self.expected), np.abs(self.z))
-        declared = (1 / information - 1) * leak + ((1 - information) * size / 2) ** 2
-        noise: Floats = _LOSS * leak + ((1 - np.abs(_FACTOR)) * self.expected / 2) ** 2 + declared + _ROUNDING
+        declared = (1 / information - 1) * unit + ((1 - information) * size / 2) ** 2
+        noise: Floats = _LOSS * unit + ((1 - np.abs(_FACTOR)) * self.expected / 2) ** 2 + declared + _ROUNDING
         return noise
 
     def _corrected(self) -> tuple[Floats, Floats]:
@@ -249,47 +216,10 @@ class _Model:
         deviance = (self.z - _FACTOR * self.expected) ** 2 / variance + np.log(variance)
         fit = normalise(-deviance.T / 2).T * self.propensity
         prior = _PRIOR / _PRIOR.sum()
-        for _ in range(PRIOR_WEIGHT):
+        for _ in range(_EM_STEPS):
             counts = self.weights * (fit @ (1 / (self.weights @ fit)))
             exposure = self.propensity @ (1 / (self.weights @ self.propensity))
             self.weights = (counts + PRIOR_WEIGHT * prior) / (exposure + PRIOR_WEIGHT)
             self.weights[_SIGNAL] = prior[_SIGNAL]
             self.weights /= self.weights.sum()
         self.classes = self.weights[:, None] * fit / (self.weights @ fit)
-
-
-def _decay_error(data: Measurements) -> float:
-    """r's error, if LD that fades faster or slower than the panel's explains the lead's tags better than a signal.
-
-    In another population all of them are off in one direction, which would else pass for a signal on each flank.
-    """
-    lead = regress(data.z, data.ld, [int(np.abs(data.z).argmax())])
-    r = lead.r[0]
-    shapes = np.vstack([r * (1 - r**2), data.ld.r_or_zero(slice(None)) - r * r[:, None]])
-    explained = (shapes @ lead.residual) ** 2 / (np.einsum("ij,ij->i", shapes, shapes) + _ROUNDING)
-    left = lead.residual @ lead.residual - explained + len(r)
-    return float(explained[0] / len(r) / lead.explained) if 4 * left[0] < left[1:].min() else 0.0
-
-
-def _free(r: Floats, z: Floats) -> Floats:
-    """The covariance that leaves the effects of some variants open, given their rows of R and their z."""
-    scaled = r * np.sqrt(EFFECT_VARIANCE + z**2)[:, None]
-    covariance: Floats = scaled.T @ scaled
-    return covariance
-
-
-def _root(covariance: Floats) -> Floats:
-    root, failed = lapack.dpotrf(covariance.T, lower=True, overwrite_a=True)
-    if failed:
-        raise Refusal(IMPOSSIBLE)
-    return np.asarray(root)
-
-
-def _leave_one_out(covariance: Floats, noise: Floats, z: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """The mean and variance of each t given the other variants' z; then Σ⁻¹ and Σ⁻¹z. `covariance` is used up."""
-    covariance.flat[:: len(z) + 1] += noise
-    lower = lapack.dpotri(_root(covariance), lower=True, overwrite_c=True)[0]
-    precision = lower + lower.T
-    np.fill_diagonal(precision, lower.diagonal())
-    pull = precision @ z
-    return z - pull / lower.diagonal(), np.maximum(1 / lower.diagonal() - noise, 0), precision, pull

@@ -10,6 +10,8 @@ from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.data.constants import CAUTION, NEGLIGIBLE, PROXY_R2
 from locuslens.core.data.ld import LD
 
+_MOST_STEPS = 16
+
 
 @dataclass(frozen=True, eq=False)
 class Likelihood:
@@ -60,7 +62,7 @@ class Likelihood:
         z, left = self.conditional(held)
         taken = regress(self.z, self.ld, held).explained
         noise = self.noise_after(taken)
-        ld = self.ld.given(np.array(held)).scaled(1.0 * (left > 0))
+        ld = self.ld.given(np.array(held, dtype=np.int64)).scaled(1.0 * (left > 0))
         return replace(self, z=z, ld=ld, explained=max(self.explained - taken, 0) / noise, margin=self.margin / noise)
 
     def take(self, rows: Indices) -> Self:
@@ -96,7 +98,7 @@ def regress(z: Floats, ld: LD, variants: Sequence[int], noise: Floats | float = 
 def stepwise(z: Floats, ld: LD, ld_error: float, noise: Floats) -> Regression:
     """A rough first fit: the strongest variant, then the strongest given those, while that is not negligible."""
     fit = regress(z, ld, [], noise)
-    while len(fit.variants) < NEGLIGIBLE:
+    while len(fit.variants) < _MOST_STEPS:
         chi_square = fit.residual**2 / (fit.left + noise) / (1 + ld_error * fit.explained)
         best = int(chi_square.argmax())
         if fit.variants and (chi_square[best] < NEGLIGIBLE or best in fit.variants):

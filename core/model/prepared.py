@@ -14,18 +14,19 @@ from locuslens.core.data.findings import Finding
 from locuslens.core.data.locus import Cohort, Locus
 from locuslens.core.model.candidates import candidates
 from locuslens.core.model.checks import findings_of, ld_problem, outliers_of, under_sampled
-from locuslens.core.model.errors import Measurements, estimate
+from locuslens.core.model.errors import estimate
 from locuslens.core.model.likelihood import Likelihood
+from locuslens.core.model.links import Links
+from locuslens.core.model.measurements import Measurements
 from locuslens.core.model.samples import (
-    as_reported,
     frequency_shift,
     information,
     least_ld_error,
     minor_frequency,
+    on_file_scale,
     sample_shares,
     score_statistics,
 )
-from locuslens.core.model.without_ld import Links
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +67,8 @@ class Prepared:
         return self._with_z(z)
 
     @cached_property
-    def as_given(self) -> Prepared:
-        """With no error model."""
+    def at_its_word(self) -> Prepared:
+        """The same locus with no error model."""
         if self.likelihood is None:
             return self
         return prepare(replace(self.locus, trusted=frozenset(self.locus.ids)))
@@ -94,7 +95,7 @@ class Prepared:
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.locus.fingerprint, sorted(self.locus.trusted), self.z, self.given)
+        return fingerprint(self.locus.fingerprint, sorted(self.locus.trusted), self.z, self.candidates, self.given)
 
     def _with_z(self, z: Floats) -> Locus:
         locus = self.locus
@@ -117,11 +118,13 @@ class Prepared:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Conditional(Locus):
     """A locus with variants held fixed. Its z and LD are derived, so its errors are those of the original."""
 
-    source: Prepared | None = None
+    original: Locus
+    source: Prepared
+    """Of every variant of the original, given those held fixed."""
 
 
 def prepare(locus: Locus | Prepared, including: Indices | None = None) -> Prepared:
@@ -132,7 +135,8 @@ def prepare(locus: Locus | Prepared, including: Indices | None = None) -> Prepar
     if isinstance(locus, Prepared):
         return locus
     locus = locus.snapshot()
-    if isinstance(locus, Conditional) and (source := locus.source) is not None:
+    if isinstance(locus, Conditional):
+        source = locus.source
         keep = source.locus.variants["id"].isin(locus.ids).to_numpy()
         if np.array_equal(source.locus.z[keep], locus.z) and keep[source.candidates].any():
             return source.take(locus, keep)
@@ -175,7 +179,7 @@ def _estimated(locus: Locus, wanted: Indices) -> Prepared:
         score = score_statistics(locus).copy()
         score[rows] = likelihood.z
         z = locus.z.copy()
-        z[rows] = as_reported(score, locus)[rows]
+        z[rows] = on_file_scale(score, locus)[rows]
     findings = tuple(findings_of(locus, rows, data, errors))
 
     place = np.cumsum(has_ld) - 1
@@ -235,7 +239,8 @@ def _without_signs(locus: Locus) -> Prepared:
     """LD tells the signs only around the lead, which is enough to correct those variants for uneven samples."""
     assert locus.ld is not None
     share = sample_shares(locus)
-    with_lead = locus.ld.r_or_zero(np.array([(np.abs(locus.z) * locus.has_ld / np.sqrt(share)).argmax()]))[0]
+    lead = np.where(locus.has_ld, np.abs(locus.z) / np.sqrt(share), -1).argmax()
+    with_lead = locus.ld.r_or_zero(np.array([lead]))[0]
     rows = np.flatnonzero(with_lead**2 > 2 * SIGNAL_R2)
     strongest = _candidates(locus)
     if problem := ld_problem(_measurements(locus, strongest), signed=False):

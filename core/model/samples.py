@@ -4,7 +4,14 @@ import numpy as np
 from scipy import special
 
 from locuslens.core.data.arrays import Floats, quantile, rounding
-from locuslens.core.data.constants import DIVERGENCE_ERROR, FREQUENCY_SLACK, NEGLIGIBLE, PRIOR_WEIGHT, UNSEEN_ERROR
+from locuslens.core.data.constants import (
+    DIVERGENCE_ERROR,
+    FREQUENCY_SLACK,
+    NEGLIGIBLE,
+    PRIOR_WEIGHT,
+    SIGNAL_R2,
+    UNSEEN_ERROR,
+)
 from locuslens.core.data.locus import Locus
 
 
@@ -12,12 +19,10 @@ def score_statistics(locus: Locus) -> Floats:
     """z with the trait's whole variance as the noise: the statistic that is linear in the causal effects."""
     if locus.n is None or _reports_scores(locus):
         return locus.z
-    n = _sizes(locus)
-    score: Floats = locus.z * np.sqrt((n - 1) / (locus.z**2 + n - 2))
-    return score
+    return _wald_as_score(locus)
 
 
-def as_reported(score: Floats, locus: Locus) -> Floats:
+def on_file_scale(score: Floats, locus: Locus) -> Floats:
     """The inverse of `score_statistics`."""
     if locus.n is None or _reports_scores(locus):
         return score
@@ -52,7 +57,7 @@ def information(locus: Locus) -> Floats:
 
 def minor_frequency(locus: Locus) -> Floats:
     """In the study, else in the panel. NaN where neither is known."""
-    own, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
+    own, panel = locus.column("maf"), _panel_maf(locus)
     return np.where(_varies(own) & (own > 0), own, panel)
 
 
@@ -71,7 +76,7 @@ def population_error(locus: Locus) -> float:
 
 def frequency_shift(locus: Locus) -> Floats:
     """The minor allele's log odds in the study, less those in a reference panel. NaN where unknown."""
-    study, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
+    study, panel = locus.column("maf"), _panel_maf(locus)
     if locus.ld is None or locus.ld.in_sample or not _varies(study):
         return np.full(len(locus), np.nan)
     shift: Floats = special.logit(np.where(study > 0, study, np.nan)) - special.logit(
@@ -82,7 +87,7 @@ def frequency_shift(locus: Locus) -> Floats:
 
 def _frequency_divergence(locus: Locus) -> float:
     """The mean of (p − q)² / m(1 − m) over common variants. Populations that differ in frequencies differ in LD."""
-    study, panel = locus.column("maf"), 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
+    study, panel = locus.column("maf"), _panel_maf(locus)
     mean = (study + panel) / 2
     common = locus.has_ld & (study > 0) & (mean > 0.05) & _varies(study)
     return _trimmed_mean((study - panel)[common] ** 2 / (mean * (1 - mean))[common])
@@ -90,7 +95,7 @@ def _frequency_divergence(locus: Locus) -> float:
 
 def _unseen_signal(locus: Locus) -> float:
     """The panel's r is 0 for a variant that does not vary in it, so what such variants show is r's error."""
-    squares = locus.z[np.abs(locus.column("panel_frequency") - 0.5) == 0.5] ** 2
+    squares = locus.z[_panel_maf(locus) == 0] ** 2
     # They come in blocks of several, so a few dozen say little.
     blocks = max(len(squares) / 5, 1)
     excess = _trimmed_mean(squares) - 1 - 3 * np.sqrt(2 / blocks)
@@ -109,7 +114,12 @@ def _nonlinearity(locus: Locus) -> float:
 
 def _trimmed_mean(values: Floats) -> float:
     """A few mismatched variants do not make another population, and a few variants say nothing of one."""
-    return float(np.minimum(values, quantile(values, 0.95)).mean()) if len(values) >= PRIOR_WEIGHT else 0.0
+    return float(np.minimum(values, quantile(values, 0.95)).mean()) if len(values) >= 15 else 0.0
+
+
+def _panel_maf(locus: Locus) -> Floats:
+    maf: Floats = 0.5 - np.abs(locus.column("panel_frequency") - 0.5)
+    return maf
 
 
 def _sizes(locus: Locus) -> Floats:
@@ -147,6 +157,23 @@ def _reports_scores(locus: Locus) -> bool:
     precision, uncertainty = _precision(locus)
     known = np.isfinite(precision)
     strong, weak = known & (square > 0.8 * square.max()), known & (square < 0.2 * square.max())
-    if not strong.any() or not weak.any() or rise < 2 * (np.median(uncertainty[strong]) - 1):  # too small to see
-        return False
+    if not strong.any() or not weak.any() or rise < 2 * (np.median(uncertainty[strong]) - 1):
+        return _is_linear_in_ld(locus)
     return bool(np.median(precision[strong]) / quantile(precision[weak], 0.75) < 1 + rise / 3)
+
+
+def _is_linear_in_ld(locus: Locus) -> bool:
+    """Where the standard errors cannot tell: whether the lead's tags follow their r far better as they are."""
+    if locus.ld is None or not locus.has_signed_ld:
+        return False
+    lead = int(np.where(locus.has_ld, np.abs(locus.z), -1).argmax())
+    r = locus.ld.r_with(lead)
+    tags = r**2 > SIGNAL_R2
+    as_given, converted = (((z - r * z[lead])[tags] ** 2 + 1).sum() for z in (locus.z, _wald_as_score(locus)))
+    return bool(2 * as_given < converted)
+
+
+def _wald_as_score(locus: Locus) -> Floats:
+    n = _sizes(locus)
+    score: Floats = locus.z * np.sqrt((n - 1) / (locus.z**2 + n - 2))
+    return score

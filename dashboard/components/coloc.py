@@ -130,10 +130,10 @@ def hypotheses_card(result: SignalPair) -> Component:
 
 def grid_card(scene: Scene, coloc: Colocalization) -> Component:
     title = "H4, signal by signal"
-    about = "coloc on SuSiE's 95% credible sets. Each cell is H4, the probability that the two signals share a variant."
-    if coloc.obstacle("susie"):
+    about = "The verdict's signals. Each cell is H4, the probability that the two share a variant."
+    if not all(locus.has_signed_ld for locus in coloc.pair.loci):
         return card(title, html.P("This needs LD and signed effects for both traits.", className="muted"), about=about)
-    first, second = (coloc.pair.fit(side, "susie") for side in (0, 1))
+    first, second = (coloc.pair.best_fit(side) for side in (0, 1))
     if empty := [fit.locus.trait.label for fit in (first, second) if not fit.credible_sets]:
         return card(title, html.P(f"No credible set for {' or '.join(empty)}.", className="muted"), about=about)
 
@@ -143,7 +143,7 @@ def grid_card(scene: Scene, coloc: Colocalization) -> Component:
     for number, found in scene.numbered(first).items():
         start = width * first.credible_sets.index(found)
         name = button(f"Signal {number}", {"index": first.locus.ids[found.lead]})
-        cells = [_cell(result) for result in coloc.of("susie")[start : start + width]]
+        cells = [_cell(result) for result in coloc.judge.pairs[start : start + width]]
         rows.append(html.Tr([html.Th(name, style={"borderLeft": f"3px solid {signal_colour(number)}"}), *cells]))
     caption = html.P(
         f"Columns: signals of {second.locus.trait.label}. Blue: shared. Orange: distinct.", className="muted"

@@ -27,7 +27,7 @@ def signal_card(scene: Scene, number: int, found: CredibleSet) -> Component:
             "member",
             aria_pressed=str(v == scene.index).lower(),
         )
-        for v in found.variants[:_LISTED]
+        for v in sorted(found.variants, key=lambda variant: -fit.pip[variant])[:_LISTED]
     ]
     if len(found) > _LISTED:
         listing = {"find": f"signal {number}", "page": None}
@@ -109,7 +109,10 @@ def configurations_card(fit: Fit) -> Component | None:
     ]
     best = zip(posterior.configuration_probability[:5], posterior.configurations, strict=False)
     rows = [row(" + ".join(ids[v] for v in members if v >= 0) or "none", value) for value, members in best]
-    about = "The posterior of the number of causal variants, and the most probable whole sets of them."
+    about = (
+        "The posterior of the number of causal variants, and the most probable whole sets of them. "
+        "It also counts effects that are too uncertain to have a credible set."
+    )
     title = f"How many are causal, by {fit.model.entry.label}"
     return card(title, *counts, html.H4("Best configurations"), *rows, about=about, class_name="configurations")
 

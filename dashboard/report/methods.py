@@ -66,8 +66,15 @@ def _fine_mapping(scene: Scene) -> str:
     ]
     if scene.view.window:
         sentences.append(f"Only variants within {scene.view.window} kb of the lead were used.")
-    if locus.ld is not None and not locus.ld.in_sample and not method.single_signal:
-        sentences.append("The LD is not the study's own, and the statistics were checked against it first.")
+    if scene.fit.prepared.likelihood is not None and not scene.fit.prepared.is_exact:
+        sentences.append(
+            "Errors of the LD and of each variant's statistic were estimated from the locus, and allowed for."
+        )
+    if method.purity_rule != "none":
+        rule = (
+            "least |r| between members" if method.purity_rule == "least" else "median |r| with their likeliest variant"
+        )
+        sentences.append(f"Sets were rejected if the {rule} was under 0.5.")
     chosen = ("Conditioned on", "Flipped by hand", "Dropped by hand", "Kept as given")
     return " ".join(sentences + [f"{name}: {settings[name]}." for name in chosen if settings[name] != "none"])
 

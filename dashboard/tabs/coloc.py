@@ -42,8 +42,8 @@ def coloc_tab(scene: Scene, screen: Screen) -> Content:
     frame = framed(scene, pair.best_fit(0).region if coloc.of("abf") else first.region, screen)
     upper = regional(first, scene.r2, scene.index, frame)
     lower = regional(second, scene.other_r2, scene.other_index, frame, legend=False)
-    if not coloc.obstacle("susie"):
-        numbered, letters = scene.numbered(pair.fit(0, "susie")), lettered(pair.fit(1, "susie"))
+    if all(locus.has_signed_ld for locus in pair.loci):
+        numbered, letters = scene.numbered(pair.best_fit(0)), lettered(pair.best_fit(1))
         upper.notes += flags(first, [(str(n), signal_colour(n), found.lead) for n, found in numbered.items()], frame)
         lower.notes += flags(second, [(key, theme.muted, found.lead) for key, found in letters.items()], frame)
     if test:

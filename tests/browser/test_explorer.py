@@ -42,7 +42,7 @@ def assert_shows(visitor, fit):
 
 def assert_shows_coloc(visitor, coloc):
     assert visitor.text(".hypothesis > :last-child") == [*map(probability, coloc.of("abf")[0].posterior.values())]
-    assert sorted(visitor.text(".grid td")) == sorted(probability(r.posterior["H4"]) for r in coloc.of("susie"))
+    assert sorted(visitor.text(".grid td")) == sorted(probability(r.posterior["H4"]) for r in coloc.judge.pairs)
     assert visitor.text(".verdict p") == list(coloc.verdict.reasons)
 
 

@@ -200,3 +200,12 @@ def test_agreement_names_who_differs():
         "All 3 methods have a set at s30, and rank that variant first.",
         "All but abf have a set at s170, and rank that variant first.",
     ]
+
+
+@searches
+@pytest.mark.parametrize("shape", ["normal", "laplace", "original"])
+def test_strong_signals_keep_their_sets_under_any_effect_prior(method, shape):
+    noise = np.linalg.cholesky(R) @ np.random.default_rng(0).standard_normal((200, 3))
+    for draw in noise.T:
+        fit = finemap(base(peak(31, 9) + peak(101) + draw, in_sample=True), method, effect=EffectPrior(shape))
+        assert len(fit.credible_sets) == 2

@@ -51,3 +51,12 @@ def test_real_ctla4__names_westras_second_signal(installed):
     fit = finemap(open_dataset("CTLA4", installed).first.load())
     named = {name for finding in said(fit, "unplaced_signal") for name in finding.variants}
     assert "2:203764072:A:C" in named.union(*sets_of(fit))
+
+
+def test_a_distant_variant_without_ld__does_not_take_over_a_signal():
+    rows = np.arange(500)
+    r = 0.95 ** np.abs(rows[:, None] - rows)
+    z = np.where(rows == 400, 12, 8 * r[30])
+    r[400] = r[:, 400] = np.nan
+    fit = finemap(Locus.from_arrays(z=z, position=1000 * rows, ld=LD.from_matrix(r)))
+    assert [found.lead for found in fit.credible_sets] == [400, 30]

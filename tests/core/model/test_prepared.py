@@ -1,10 +1,24 @@
 """`Prepared` as a stage: what it keeps, and what conditioning does to it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from benchmarks.reference.simulated_loci import simulate
-from locuslens.core import LD, Locus, Region, condition, decide, finemap, load_locus, narrowed, prepare
+from locuslens.core import (
+    LD,
+    Locus,
+    Refusal,
+    Region,
+    combine,
+    condition,
+    decide,
+    finemap,
+    load_locus,
+    narrowed,
+    prepare,
+)
 from locuslens.core.finemapping import fit_table
 from tests.helpers import ROWS, R, base, codes, peak, sets_of
 
@@ -68,3 +82,32 @@ def test_real_conditioning__loses_no_variant_and_raises_no_alarm(shared):
     irf5 = load_locus(folder / "SLE_Bentham2015.tsv", ld=folder / "1kg_eur405_b38", **options)
     fit = finemap(condition(irf5, [irf5.ids[irf5.lead]]))
     assert (len(fit.credible_sets), "ld_mismatch" in codes(fit)) == (1, False)
+
+
+def test_conditioning_twice__is_conditioning_on_both():
+    rows = np.arange(600)
+    r = 0.95 ** np.abs(rows[:, None] - rows)
+    locus = Locus.from_arrays(z=12 * r[100] + 9 * r[400], ld=LD.from_matrix(r))
+    assert np.array_equal(condition(condition(locus, ["v101"]), ["v600"]).z, condition(locus, ["v101", "v600"]).z)
+    assert condition(locus, []) is locus
+
+
+def test_a_decision__gives_the_same_before_and_after_conditioning():
+    locus = base((peak(30, 9) + peak(150, 9)) * np.where(ROWS == 149, -1, 1))
+    before, after = condition(decide(locus, flip=["s150"]), ["s30"]), decide(condition(locus, ["s30"]), flip=["s150"])
+    assert np.array_equal(finemap(before).pip, finemap(after).pip)
+
+
+def test_conditioning_on_a_huge_signal__keeps_beta_and_names_what_it_hides():
+    rest = condition(base(peak(10, 60) + peak(190, 10), n=10**6), ["s10"])
+    assert rest.column("beta")[rest.ids.index("s190")] == pytest.approx(0.2, abs=0.005)
+    assert [f.variants for f in rest.findings if f.code == "unplaced_signal"] == [("s190",)]
+
+
+def test_score_statistics_are_told_by_their_ld_where_nothing_else_tells():
+    assert sets_of(finemap(base(peak(100, 300), n=10**6, in_sample=True))) == [{"s100"}]
+
+
+def test_a_cohorts_unusable_ld__stops_the_joint_fit():
+    with pytest.raises(Refusal, match="only r²"):
+        finemap(combine([replace(base(), ld_problem="It has only r²."), base(name="b")]))

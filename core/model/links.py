@@ -16,7 +16,7 @@ class Links:
         # These variants' z could not be corrected, so they are set against the others' as it was measured too.
         self._locus, self._size = locus, np.maximum(np.abs(z), np.abs(score_statistics(locus)))
         lacking = np.flatnonzero(locus.covered & ~locus.has_ld & (self._size**2 > NEGLIGIBLE / 4))
-        self.rows = lacking[largest(self._size[lacking], CANDIDATES[1] // 2)]
+        self.rows = lacking[largest(self._size[lacking], CANDIDATES[1] // 4)]
         self.size = self._size[self.rows, None]
         # Nothing can confirm such a variant's z, so its gaps to others count for less.
         self.noise = 1 + (self.size * np.sqrt(LEAST_LOSS) + margin / (6 * MARGIN_SDS) if margin else 0 * self.size)
@@ -55,21 +55,15 @@ class Links:
         density: Floats = np.logaddexp(log_sum(self.log_tagging(self.candidates)), self.log_noise())
         return density
 
-    def best_tag(self, variant: int) -> int:
-        """The strongest candidate that this one could be the cause of, or −1."""
-        theirs = self._size[self.candidates]
-        link = self.log_link(self.candidates, self.size, theirs) + self._log_total[:, None]
-        could_be = (link[self.rows == variant] > -NEGLIGIBLE / 2).any(axis=0) & (theirs < self._size[variant] + 1)
-        return int(self.candidates[(theirs * could_be).argmax()]) if could_be.any() else -1
-
     def excess(self) -> float:
         """By how much, in z², one that could be the cause of the panel's strongest variant outdoes it."""
         best = self.candidates[[self._size[self.candidates].argmax()]]
-        could_be = self.log_link(best, self.size, self._size[best]) + self._log_total[:, None] > -NEGLIGIBLE / 2
-        return float(((self.size**2 - self._size[best] ** 2) * could_be).max(initial=0))
+        could_cause = self.log_link(best, self.size, self._size[best]) + self._log_total[:, None] > -NEGLIGIBLE / 2
+        return float(((self.size**2 - self._size[best] ** 2) * could_cause).max(initial=0))
 
     def _nearness(self, position: Indices) -> Floats:
-        nearness: Floats = -3 * np.abs(self._locus.position[self.rows, None] - position) / LD_REACH
+        distance = np.abs(self._locus.position[self.rows, None] - position) / LD_REACH
+        nearness: Floats = -3 * distance * (1 + distance)
         return nearness
 
     def _largest_r(self, others: Indices) -> Floats:

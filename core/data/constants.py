@@ -30,7 +30,7 @@ LEAST_LOSS = 0.004
 LOSSY_ODDS = 0.12
 """The prior odds of that class against no loss. They halve from each class to the next. Tuned."""
 FLIP_ODDS = 0.001
-"""The prior odds that a variant's alleles were mixed up."""
+"""The prior odds that a variant's alleles were mixed up, or that its row is another variant's."""
 PRIOR_WEIGHT = 15
 """The prior on a locus's error parameters counts as this many variants. Tuned."""
 SHARED_ABSENCE = 0.5

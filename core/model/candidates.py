@@ -3,9 +3,11 @@
 import numpy as np
 
 from locuslens.core.data.arrays import Floats, Indices, largest
-from locuslens.core.data.constants import CANDIDATES, LEAST_LOSS, NEGLIGIBLE
+from locuslens.core.data.constants import CANDIDATES, LEAST_LOSS, NEGLIGIBLE, PROXY_R2, SIGNAL_R2
 from locuslens.core.data.ld import LD
 from locuslens.core.model.likelihood import regress, stepwise
+
+_WITNESSES, _MOST_ALONE = 4, 20
 
 
 def candidates(z: Floats, ld: LD, ld_error: float) -> Indices:
@@ -30,4 +32,14 @@ def candidates(z: Floats, ld: LD, ld_error: float) -> Indices:
     rank = np.where(rivals, rank - 2 * least - 3, rank).min(axis=0)
     wanted = max(least, int(rivals.any(axis=0).sum()) + least // 5)
     tied = int((rank <= np.sort(rank)[min(wanted, len(rank)) - 1]).sum())
-    return np.sort(usable[largest(-rank.astype(np.float64), min(tied, 2 * wanted, most))])
+    chosen = usable[largest(-rank.astype(np.float64), min(tied, 2 * wanted, most))]
+    return np.union1d(chosen, _witnesses(z, ld, chosen))
+
+
+def _witnesses(z: Floats, ld: LD, chosen: Indices) -> Indices:
+    """The closest proxies of each strong variant that stands alone. However weak, they show whether it is real."""
+    strong = chosen[z[chosen] ** 2 > NEGLIGIBLE]
+    alone = strong[(ld.r_or_zero(strong, strong) ** 2 > PROXY_R2).sum(axis=1) == 1]
+    r2 = ld.r_or_zero(alone[largest(np.abs(z[alone]), _MOST_ALONE)]) ** 2
+    least = np.partition(r2, -_WITNESSES, axis=1)[:, [-_WITNESSES]] - 1e-5
+    return np.flatnonzero((r2 > np.maximum(least, SIGNAL_R2)).any(axis=0))

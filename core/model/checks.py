@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from locuslens.core.data.arrays import Indices, Mask
-from locuslens.core.data.constants import CANDIDATES, NEGLIGIBLE, PROXY_R2
+from locuslens.core.data.constants import CANDIDATES, LINKED_R2, NEGLIGIBLE, PROXY_R2
 from locuslens.core.data.findings import Finding, count, some
 from locuslens.core.data.ld import IMPOSSIBLE
 from locuslens.core.data.locus import Locus
@@ -21,6 +21,8 @@ def ld_problem(data: Measurements, *, signed: bool) -> str | None:
     """Why this is not the LD of these statistics at all. A few proxies that disagree are slips; a third are not."""
     if data.ld.deficit > _GREATEST_DEFICIT:
         return IMPOSSIBLE
+    if signed and _is_squared(data):
+        return "The LD has no negative values, and the statistics follow its square root, so it is probably r², not r."
     strong = np.flatnonzero(data.z**2 > NEGLIGIBLE / 2)
     r, sign = data.ld.r_or_zero(strong, strong), np.sign(data.z[strong])
     proxies = np.triu(np.abs(r) > PROXY_R2, 1)  # not r², since the matrix may be squared already
@@ -33,6 +35,15 @@ def ld_problem(data: Measurements, *, signed: bool) -> str | None:
         else "The LD may count other alleles than the statistics do, or be in another order."
     )
     return f"{against.sum() / proxies.sum():.0%} of strong variants in tight LD point against each other. {cause}"
+
+
+def _is_squared(data: Measurements) -> bool:
+    """r² has no negative values, yet the lead's tags point both ways, and their size follows its square root."""
+    lead = int(np.abs(data.z).argmax())
+    r, z = data.ld.r_with(lead), data.z * np.sign(data.z[lead])
+    if r.min() < 0 or not ((r > LINKED_R2) & (z < 0) & (z**2 > NEGLIGIBLE / 2)).any():
+        return False
+    return bool(4 * ((np.abs(z) - np.sqrt(r) * z[lead]) ** 2).sum() < ((z - r * z[lead]) ** 2).sum())
 
 
 def outliers_of(errors: Errors) -> Mask:
@@ -48,11 +59,20 @@ def under_sampled(data: Measurements, errors: Errors) -> Mask:
 def findings_of(locus: Locus, rows: Indices, data: Measurements, errors: Errors) -> Iterator[Finding]:
     """`rows` are the candidates' places in the locus."""
     outliers = outliers_of(errors)
-    flipped = outliers & (data.z * errors.expected < 0) & (np.abs(data.z) > 1)
+    flipped = (
+        outliers
+        & (data.z * errors.expected < 0)
+        & (np.abs(data.z) > 1)
+        & (np.abs(data.z) < 2 * np.abs(errors.expected))
+    )
     if names := locus.names(rows[flipped]):
         message = f"The sign of {some(names)} is the opposite of what LD implies, as when alleles are mixed up."
         yield Finding("allele_flip", "warning", message, names, _SET_ASIDE)
-    if names := locus.names(rows[outliers & ~flipped]):
+    too_strong = outliers & ~flipped & (np.abs(data.z) > np.abs(errors.expected))
+    if names := locus.names(rows[too_strong]):
+        message = f"The association of {some(names)} is far stronger than LD allows, as when a row is misplaced."
+        yield Finding("too_strong", "warning", message, names, _SET_ASIDE)
+    if names := locus.names(rows[outliers & ~flipped & ~too_strong]):
         message = (
             f"The association of {some(names)} is far weaker than LD implies, as when a variant is badly imputed or "
             "missing from some cohorts."

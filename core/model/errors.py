@@ -24,6 +24,7 @@ from locuslens.core.data.constants import (
     NEARLY_STRONGEST,
     PRIOR_WEIGHT,
     SHARED_ABSENCE,
+    SIGNAL_R2,
     TAG_ERROR,
     UNSEEN_HAPLOTYPES,
 )
@@ -32,13 +33,14 @@ from locuslens.core.model.agreement import as_given, decay_error
 from locuslens.core.model.likelihood import Likelihood, regress, stepwise
 from locuslens.core.model.measurements import Errors, Measurements, cholesky, effect_covariance, leave_one_out
 
-# The classes: sound; itself a signal; flipped; six that fall short; and the three worst of those as inflation.
+# The classes: sound; itself a signal; flipped; misplaced; six that fall short; and their three worst as inflation.
 _LOSSES = 1 - 1 / (1 + LEAST_LOSS * 4.0 ** np.arange(6))
 _LOSS_ODDS = LOSSY_ODDS / 2.0 ** np.arange(6)
-_LOSS = np.r_[0, 0, 0, _LOSSES, _LOSSES[3:]][:, None]
-_FACTOR = np.r_[1, 1, -1, (1 - _LOSSES) ** 0.5, (1 - _LOSSES[3:]) ** -0.5][:, None]
-_PRIOR = np.r_[1, FLIP_ODDS, FLIP_ODDS, _LOSS_ODDS, 2 * _LOSS_ODDS[3:]]
-_SIGNAL, _INFLATED, _GROSS = 1, _FACTOR[:, 0] > 1, _FACTOR[:, 0] < 0.8
+_LOSS = np.r_[0, 0, 0, 0, _LOSSES, _LOSSES[3:]][:, None]
+_FACTOR = np.r_[1, 1, -1, 0, (1 - _LOSSES) ** 0.5, (1 - _LOSSES[3:]) ** -0.5][:, None]
+_PRIOR = np.r_[1, FLIP_ODDS, FLIP_ODDS, FLIP_ODDS, _LOSS_ODDS, 2 * _LOSS_ODDS[3:]]
+_SIGNAL, _MISPLACED = 1, 3
+_INFLATED, _GROSS = _FACTOR[:, 0] > 1, _FACTOR[:, 0] < 0.8
 _ROUNDING = 1e-4
 _PROXIES = 3
 _ROUNDS, _EM_STEPS = 4, 15  # the estimates barely move after these
@@ -91,6 +93,9 @@ class _Model:
         size_share = np.abs(self.z) / max(np.abs(self.z).max(), 1)
         self.propensity = 1.0 * (size_share * NEARLY_STRONGEST**2 < np.abs(_FACTOR))
         self.propensity[_INFLATED] = (size_share < NEARLY_STRONGEST) / (4 * self.spread)
+        # Only a proxy can tell another variant's z from a signal.
+        best_proxy = (self.squares - np.eye(size)).max(axis=1)
+        self.propensity[_MISPLACED] = best_proxy > np.where(size_share < NEARLY_STRONGEST, 1, 2) * SIGNAL_R2
         self.propensity[_SIGNAL + 1 :, data.trusted] = 0
         self.weights = _PRIOR / _PRIOR.sum()
         self.classes: Floats = np.zeros_like(self.propensity)
@@ -200,6 +205,7 @@ class _Model:
         size = np.maximum(np.abs(self.expected), np.abs(self.z))
         declared = (1 / information - 1) * unit + ((1 - information) * size / 2) ** 2
         noise: Floats = _LOSS * unit + ((1 - np.abs(_FACTOR)) * self.expected / 2) ** 2 + declared + _ROUNDING
+        noise[_MISPLACED] = (self.z**2).mean() + self.z**2
         return noise
 
     def _corrected(self) -> tuple[Floats, Floats]:

@@ -36,7 +36,7 @@ class Errors:
     expected: Floats
     """Each z as the other variants predict it."""
     outlier: Floats
-    """The probability that a variant is flipped, or has lost half its information, beyond what its columns say."""
+    """The probability that a variant is flipped, misplaced, or has lost half its information."""
     is_exact: bool = False
     """Whether z and R are used as they were given."""
 

@@ -21,6 +21,7 @@ _LOSSES = {
     "lifted": "Left out: not in the other build",
     "ambiguous_alleles": "LD not used: strand unclear",
     "allele_flip": "Set aside: sign contradicts LD",
+    "too_strong": "Set aside: far stronger than LD allows",
     "too_weak": "Set aside: far weaker than LD implies",
     "under_sampled": "Fewer samples: z filled in from proxies",
     "without_ld": "Likely causal, but without LD",

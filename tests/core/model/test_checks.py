@@ -58,6 +58,12 @@ def test_r_squared_given_for_r_is_refused_but_abf_still_runs():
     assert "ld_unusable" in codes(finemap(locus, "abf"))
 
 
+def test_r_squared_is_refused_even_where_close_proxies_agree_in_sign():
+    z = peak(100, 12) * np.where(np.abs(ROWS - 99) > 8, -1, 1)
+    with pytest.raises(Refusal, match="follow its square root"):
+        finemap(base(z, R**2))
+
+
 @pytest.mark.parametrize("method", ["susie", "dap", "abf"])
 def test_an_under_sampled_causal_variant_stays_a_candidate(method):
     fit = finemap(

@@ -134,3 +134,15 @@ def test_missing_calls_in_the_studys_own_genotypes__give_no_false_sets():
         genotypes[rng.random(genotypes.shape) < rng.uniform(0, 0.15, 200)] = np.nan
         found.append(sets(Locus.from_arrays(z=z, ld=LD.from_genotypes(genotypes, in_sample=True))))
     assert [[truth.causal[0] in one for one in own] for truth, own in zip(truths, found, strict=True)] == [[True]] * 8
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_row_with_another_variants_z__is_named_and_makes_no_signal(seed):
+    truth = simulate(seed, 600)
+    ld, z = LD.from_genotypes(truth.panel_genotypes), truth.z.copy()
+    proxies = (ld.r(slice(None)) ** 2 > 0.9).sum(axis=1)
+    misplaced = int(np.where(proxies > 3, np.abs(z), np.inf).argmin())
+    z[misplaced] = 0.8 * np.abs(z).max()
+    fit = finemap(Locus.from_arrays(z=z, n=truth.n, ld=ld))
+    assert all(set(found.variants) & set(truth.causal) for found in fit.credible_sets)
+    assert [f.variants for f in fit.findings if f.code == "too_strong"] == [(fit.locus.ids[misplaced],)]

@@ -204,7 +204,7 @@ def test_the_methods_tab_fills_in(visitor, address):
         "[plot.data[0].text.map(row => row[0]), plot.data[0].z, plot.layout.xaxis.ticktext]"
     )
     rows = [disease.ids.index(name) for name in names]
-    assert columns[2] == "Exact<br>(up to 2)"
+    assert columns[3] == "Exact<br>(up to 2)"
     for name, shown in zip(METHODS, np.array(pips).T, strict=False):
         assert shown == pytest.approx(
             finemap(disease, name, max_causal=2 if name == "caviar" else 4).pip[rows], abs=1e-4

@@ -113,7 +113,7 @@ def test_a_note_stays_text_on_the_page_in_tables_and_in_the_offline_report(visit
     page.wait_for_selector(".figure .scatterlayer .point")
     assert (visitor.text(".written"), visitor.text(".headline")) == ([HOSTILE], headline)
     assert page.evaluate("window.broken") is None
-    assert re.search(r"SuSiE \(Wang.*95% coverage.*genotypes.bed\s+[0-9a-f]{64}", visitor.text(".methods")[0], re.S)
+    assert re.search(r"DAP \(Wen.*95% coverage.*genotypes.bed\s+[0-9a-f]{64}", visitor.text(".methods")[0], re.S)
     assert [url for url in asked if not url.startswith("data:")] == [report.as_uri()]
 
 

@@ -47,9 +47,9 @@ def test_from_the_contents_to_the_glossary_and_the_explorer(visitor, address):
 
 def test_the_sandbox(visitor, address):
     page = visitor.page
-    visitor.open(address + "sandbox?ld=medium&causal=none")
+    visitor.open(address + "sandbox?ld=medium&causal=none&seed=2")
     assert visitor.text("#sets p")[0] == "None."
-    locus = Scenario(variants=500).disease
+    locus = Scenario(variants=500, seed=2).disease
     at = locus.lead
     visitor.do(lambda: page.mouse.click(*visitor.pixel(at + 1, locus.column("log10p")[at], ".card.plot")))
     visitor.type(f"Odds ratio of v{at + 1}", "1.5")
@@ -57,7 +57,7 @@ def test_the_sandbox(visitor, address):
     visitor.press("Hide the truth")
     assert not re.search("★|Odds ratio", visitor.text("#explorer")[0])
     visitor.press("Repeat 100 times")
-    record = repeat(Scenario(variants=500, causal=(at,), odds=(1.5,)), "abf")
+    record = repeat(Scenario(variants=500, seed=2, causal=(at,), odds=(1.5,)), "abf")
     assert f"ABF\t{record.coverage:.0%} of {record.sets}" in visitor.text("#repeats")[0]
     before = visitor.text("main")
     visitor.open(page.url)

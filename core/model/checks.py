@@ -41,8 +41,9 @@ def _is_squared(data: Measurements) -> bool:
     """r² has no negative values, yet the lead's tags point both ways, and their size follows its square root."""
     lead = int(np.abs(data.z).argmax())
     r, z = data.ld.r_with(lead), data.z * np.sign(data.z[lead])
-    # Among a few variants, true r can all be positive, and two opposite effects can make that pattern.
-    if len(r) < 20 or r.min() < 0 or not ((r > LINKED_R2) & (z < 0) & (z**2 > NEGLIGIBLE / 2)).any():
+    tags = z[(r > LINKED_R2) & (z**2 > NEGLIGIBLE / 2)]
+    # Among a few variants true r can all be positive. And one variant against the rest is a flip, even the lead.
+    if len(r) < 20 or r.min() < 0 or min((tags < 0).sum(), (tags > 0).sum()) < 2:
         return False
     return bool(4 * ((np.abs(z) - np.sqrt(r) * z[lead]) ** 2).sum() < ((z - r * z[lead]) ** 2).sum())
 

@@ -141,6 +141,11 @@ class Scene:
         return self.finemap(self.locus)
 
     @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """Of the fit, and of the priors that went into it."""
+        return (*self.fit.findings, *(found for prior in self.folds for found in prior.findings(self.locus)))
+
+    @cached_property
     def flat_fit(self) -> Fit | None:
         """The same fit without the priors, while any is on."""
         return self.finemap(self.locus, flat=True) if self.folds else None

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from propcache import cached_property
 
-from locuslens.core.data.alignment import match
+from locuslens.core.data.alignment import frequency_relation, match
 from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.locus import Locus, is_blank
@@ -56,6 +56,9 @@ class Overlap:
 
     rows: tuple[Indices, Indices]
     sign: Floats
+    """0 where that is unknown."""
+    caveat: str = ""
+    """What the signs assume, or why there are none."""
 
 
 @lru_cache(maxsize=16)
@@ -66,10 +69,34 @@ def overlap(first: Locus, second: Locus) -> Overlap:
             f"{first.trait.label} ({first.region}) and {second.trait.label} ({second.region}) share no variant. "
             "Check that both cover the same region in the same genome build."
         )
+    rows, sign = (np.flatnonzero(matched.found), matched.row[matched.found]), matched.sign[matched.found]
+    if unsigned := [locus.trait.label for locus in (first, second) if not locus.trait.signed]:
+        return Overlap(rows, 0 * sign, f"No direction can be given, since {unsigned[0]} has no signs tied to alleles.")
     # Files without alleles give no direction, unless neither has them and both follow the one LD matrix.
-    follow_ld = bool(first.ld and second.ld) and all(is_blank(one.variants, "effect_allele") for one in (first, second))
-    signed = first.trait.signed and second.trait.signed and (matched.has_alleles or follow_ld)
-    return Overlap((np.flatnonzero(matched.found), matched.row[matched.found]), matched.sign[matched.found] * signed)
+    blank = [locus.trait.label for locus in (first, second) if is_blank(locus.variants, "effect_allele")]
+    if blank and not (len(blank) == 2 and first.ld and second.ld):
+        return Overlap(rows, 0 * sign, f"No direction can be given, since {blank[0]} does not name its alleles.")
+
+    theirs = second.column("frequency")[rows[1]]
+    theirs = np.where(sign == 0, np.nan, np.where(sign < 0, 1 - theirs, theirs))
+    relation = frequency_relation(first.column("frequency")[rows[0]], theirs)
+    doubtful = [locus.trait for locus in (first, second) if locus.trait.effect_allele.is_assumed]
+    bases = [trait.effect_allele.basis for trait in doubtful]
+    if relation == "mirrored" and bases == ["frequency"]:
+        allele = doubtful[0].effect_allele
+        return Overlap(
+            rows,
+            -sign,
+            f"This takes {allele.other} as the effect allele of {doubtful[0].label}, as its frequencies show.",
+        )
+    is_vouched_for = all(locus.trait.effect_allele.basis == "user" for locus in (first, second))
+    if "disputed" in bases or (relation == "mirrored" and not is_vouched_for):
+        reason = "one file's allele frequencies are not those of the allele that it calls the effect allele"
+        return Overlap(rows, 0 * sign, f"No direction can be given, since {reason}.")
+    if relation == "same" or not doubtful:
+        return Overlap(rows, sign)
+    assumed = " and ".join(f"{trait.effect_allele.column} is the effect allele of {trait.label}" for trait in doubtful)
+    return Overlap(rows, sign, f"This assumes that {assumed}.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -100,6 +100,7 @@ class Judge:
             if best.probability < _NARROW:
                 opening += ", narrowly,"
             reasons = (stated, *allowed, *remark, *_direction(first, second, best.direction))
+            reasons += (self.pair.overlap.caveat,) if self.pair.overlap.caveat else ()
             return Verdict("shared", f"{opening} with {second.trait.label}.", reasons, best)
         if skipped := [found for found in pairs if not found.is_comparable]:
             return cannot_tell(self._lost(skipped[0]))

@@ -1,6 +1,7 @@
 """Find the same variant in two tables, and which way round its alleles are."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -40,6 +41,20 @@ def match(ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
         return by_position
     by_id = _match_on(["id"], ours, theirs)
     return by_position if by_position and by_position.found.sum() >= by_id.found.sum() else by_id
+
+
+def frequency_relation(ours: Floats, theirs: Floats) -> Literal["same", "mirrored", "minor"] | None:
+    """Whether our frequencies are of the allele that theirs are of, of the other, or of whichever is rarer."""
+    same, mirrored, minor = (
+        float(np.nansum(np.minimum(np.abs(ours - expected), _FREQUENCY_SLACK)))
+        for expected in (theirs, 1 - theirs, np.minimum(theirs, 1 - theirs))
+    )
+    margin = 3 * _FREQUENCY_SLACK  # three variants that plainly disagree
+    if minor < min(same, mirrored) - margin and np.nanmax(ours) <= 0.5:
+        return "minor"
+    if abs(same - mirrored) < margin or min(same, mirrored) > 0.75 * max(same, mirrored):
+        return None
+    return "same" if same < mirrored else "mirrored"
 
 
 def _match_on(key: list[str], ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:

@@ -12,6 +12,7 @@ from locuslens.core.data.arrays import Floats, largest
 from locuslens.core.data.findings import Finding, Refusal, count, some
 from locuslens.core.data.ld import LD
 from locuslens.core.data.locus import Cohort, Locus
+from locuslens.core.data.signs import with_checked_signs
 from locuslens.core.data.statistics import log10p_from_z
 
 _STRONG_Z = 4
@@ -29,6 +30,7 @@ def combine(loci: Sequence[Locus], name: str | None = None, *, complete: bool = 
         raise Refusal(f"Cohorts need signed effects to be combined, which {some(unsigned)} lacks.")
     if len({locus.ld is None for locus in loci}) > 1:
         raise Refusal("Give LD for every cohort, or for none.")
+    loci = [with_checked_signs(locus)[0] for locus in loci]
     variants = loci[0].variants
     for locus in loci[1:]:
         found = match(locus.variants, variants).found
@@ -43,9 +45,11 @@ def combine(loci: Sequence[Locus], name: str | None = None, *, complete: bool = 
     sizes = np.array([np.where(cohort.present, cohort.locus.column("n"), 0) for cohort in cohorts])
     unknown = dict.fromkeys(("frequency", "maf", "panel_frequency"), np.nan)
     parts = [cohort.locus.ld for cohort in cohorts if cohort.locus.ld is not None]
+    least_sure = max((locus.trait.effect_allele for locus in loci), key=lambda allele: allele.is_assumed)
+    trait = replace(loci[0].trait, effect_allele=least_sure)
     combined = Locus(
         variants.assign(z=z, se=se, beta=z * se, log10p=log10p_from_z(z), n=sizes.sum(axis=0), **unknown),
-        replace(loci[0].trait, name=name or some([locus.trait.name for locus in loci], 4), sd=loci[0].sd),
+        replace(trait, name=name or some([locus.trait.name for locus in loci], 4), sd=loci[0].sd),
         LD.pooled(parts, weights) if parts else None,
         tuple(finding for locus in loci for finding in locus.findings),
         loci[0].build,

@@ -116,6 +116,10 @@ class LD(ABC):
         return np.concatenate([np.empty(0), *(self.r(first[block], second[block]).diagonal() for block in blocks)])
 
     @property
+    def is_matrix(self) -> bool:
+        return isinstance(self, _Matrix)
+
+    @property
     def deficit(self) -> float:
         """How far below 0 the lowest eigenvalue lies. Rounding and missing calls leave a matrix a little."""
         return 0.0

@@ -54,6 +54,22 @@ def is_blank(table: pd.DataFrame, name: str) -> bool:
 
 
 @dataclass(frozen=True)
+class EffectAllele:
+    """How a file says which allele its effects count. The first three are the titles of its columns."""
+
+    column: str = ""
+    other: str = ""
+    frequency: str = ""
+    basis: Literal["user", "header", "custom", "frequency", "disputed"] = "user"
+    """The user said so; the header does; it is only the custom; it is whichever allele the frequencies are of, and
+    by custom until that is known; or the frequencies say otherwise."""
+
+    @property
+    def is_assumed(self) -> bool:
+        return self.basis not in ("user", "header")
+
+
+@dataclass(frozen=True)
 class Trait:
     name: str = "trait"
     type: TraitType = "quantitative"
@@ -68,6 +84,7 @@ class Trait:
     simulated: bool = False
     causal: tuple[str, ...] = ()
     """The ids of the true causal variants, where the trait was simulated."""
+    effect_allele: EffectAllele = EffectAllele()
 
     def __post_init__(self) -> None:
         if self.type not in ("binary", "quantitative"):
@@ -78,6 +95,17 @@ class Trait:
     @property
     def label(self) -> str:
         return f"{self.name} (simulated)" if self.simulated else self.name
+
+    @property
+    def assumptions(self) -> tuple[Finding, ...]:
+        """What the direction of its effects rests on, where nothing confirms it."""
+        allele = self.effect_allele
+        if not self.signed or not allele.is_assumed or allele.basis == "disputed":
+            return ()
+        message = (
+            f"{allele.column} is assumed to be the effect allele of {self.label}. If not, directions are reversed."
+        )
+        return (Finding("effect_allele_assumed", "note", message[0].upper() + message[1:]),)
 
 
 @dataclass(frozen=True, eq=False)

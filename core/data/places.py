@@ -10,11 +10,13 @@ from locuslens.core.data.region import Build, Region, chromosome_name
 _COORDINATES = re.compile(
     r"(?i)((?:chr)?(?:\d{1,2}|X|Y|MT?))[:_](\d+(?:\.\d+)?)(?:[-–](\d+(?:\.\d+)?))?(mb)?(?:[:_][ACGT]+[:_/][ACGT]+.*)?"
 )
+_ON_A_CONTIG = re.compile(r"(?i)([^:]+):(\d+(?:\.\d+)?)[-–](\d+(?:\.\d+)?)(mb)?")
 
 
 def coordinates(text: str) -> Region | None:
     """Of 1:2,000-3,000, of chr1:2.0–3.0 Mb, or of one position."""
-    if not (found := _COORDINATES.fullmatch(re.sub(r"(?i)[,\s]|mb(?=\s*[-–])", "", text))):
+    text = re.sub(r"(?i)[,\s]|mb(?=\s*[-–])", "", text)
+    if not (found := _COORDINATES.fullmatch(text) or _ON_A_CONTIG.fullmatch(text)):
         return None
     unit = 10**6 if found[4] or "." in found[2] + (found[3] or "") else 1
     start, end = (round(float(side or found[2]) * unit) for side in (found[2], found[3]))

@@ -9,7 +9,7 @@ from locuslens.core.data.findings import Refusal
 Build = Literal["GRCh37", "GRCh38"]
 BUILDS: tuple[Build, ...] = ("GRCh37", "GRCh38")
 
-_BUILD_NAMES: dict[Build, str] = {"GRCh37": "grch37|hg19|b37", "GRCh38": "grch38|hg38|b38"}
+_BUILD_NAMES: dict[Build, str] = {"GRCh37": "grch37|hg19|b37|build.?37", "GRCh38": "grch38|hg38|b38|build.?38"}
 _CHROMOSOME_SYNONYMS = {"23": "X", "24": "Y", "25": "X", "XY": "X", "26": "MT", "M": "MT"}
 
 
@@ -21,7 +21,8 @@ def chromosome_name(text: str) -> str:
 
 def build_named_in(text: str) -> Build | None:
     """The build that a file name or a variant id spells out, if it spells out exactly one."""
-    found = [b for b, names in _BUILD_NAMES.items() if re.search(rf"(?<![a-z0-9])({names})(?![a-z0-9])", text.lower())]
+    pattern = r"(?<![a-z0-9])(build|pos|position|bp)?({})(?![a-z0-9])"
+    found = [build for build, names in _BUILD_NAMES.items() if re.search(pattern.format(names), text.lower())]
     return found[0] if len(found) == 1 else None
 
 
@@ -35,7 +36,7 @@ class Region:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        found = re.fullmatch(r"(\w+):(\d+)[-–](\d+)", re.sub(r"[,\s]", "", text))
+        found = re.fullmatch(r"(.+):(\d+)[-–](\d+)", re.sub(r"[,\s]", "", text))
         if not found or int(found[2]) > int(found[3]):
             raise Refusal(f"{text!r} is not a region. Write it as chromosome:start-end, such as 22:39500000-39900000.")
         return cls(chromosome_name(found[1]), int(found[2]), int(found[3]))
@@ -60,7 +61,8 @@ class Region:
         if not self.chromosome:
             return f"rows {self.start:,}–{self.end:,}"
         digits = 2 if self.end - self.start >= 50_000 else 4
-        return f"chr{self.chromosome}:{self.start / 1e6:.{digits}f}–{self.end / 1e6:.{digits}f} Mb"
+        prefix = "chr" if len(self.chromosome) <= 2 else ""
+        return f"{prefix}{self.chromosome}:{self.start / 1e6:.{digits}f}–{self.end / 1e6:.{digits}f} Mb"
 
 
 _LONG_RANGE: dict[str, dict[Build, Region]] = {

@@ -125,6 +125,7 @@ def finemap(
 
 def _about_the_input(fit: Fit) -> Iterator[Finding]:
     locus = fit.locus
+    yield from locus.trait.assumptions
     if region := locus.region.long_range_ld(locus.build):
         message = (
             f"This locus lies in {region}, where LD reaches over megabases. "

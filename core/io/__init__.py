@@ -4,7 +4,8 @@ from locuslens.core.io.containers import Table, open_table
 from locuslens.core.io.dataset import Dataset, TraitEntry, with_companions
 from locuslens.core.io.export import as_gwas_ssf, records, tsv, xlsx
 from locuslens.core.io.files import checksum, reading, replacing
-from locuslens.core.io.formats import COLUMNS, counts_in_header, recognise
+from locuslens.core.io.formats import COLUMNS
+from locuslens.core.io.header import Header
 from locuslens.core.io.indexed import Hit, Index, build_index
 from locuslens.core.io.panel import holds_genotypes, main_file, populations_in
 from locuslens.core.io.people import People
@@ -18,6 +19,7 @@ __all__ = [
     "NO_POSITIONS",
     "ROLES",
     "Dataset",
+    "Header",
     "Hit",
     "Index",
     "People",
@@ -27,7 +29,6 @@ __all__ = [
     "as_gwas_ssf",
     "build_index",
     "checksum",
-    "counts_in_header",
     "holds_genotypes",
     "is_companion",
     "likely_role",
@@ -41,7 +42,6 @@ __all__ = [
     "read_tracks",
     "read_weights",
     "reading",
-    "recognise",
     "records",
     "replacing",
     "tsv",

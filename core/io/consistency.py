@@ -10,32 +10,65 @@ from locuslens.core.data.statistics import z_from_log10p
 _ENOUGH = 10
 
 
+def holds_odds_ratios(number: pd.DataFrame, log10p: "pd.Series[float]", title: str) -> bool:
+    """Whether the column taken for beta does. Only the file's own columns are asked, never an se made from them."""
+    beta = number["beta"].dropna()
+    if beta.empty or beta.min() <= 0 or number["odds_ratio"].notna().any():
+        return False
+    low, high = (number[side][beta.index] for side in ("ci_lower", "ci_upper"))
+    if low.min() > 0 and ((np.sqrt(low * high) - beta) ** 2).sum() < (((low + high) / 2 - beta) ** 2).sum() / 4:
+        return True  # an odds ratio lies at the middle of its interval only on the log scale
+    if len(beta) < _ENOUGH or not 2 / 3 < beta.median() < 1.5:
+        return False
+    size = number["z"].abs().fillna(pd.Series(z_from_log10p(log10p.to_numpy()), log10p.index))[beta.index]
+    if (null := beta[size < 1]).size:  # where there is no association, a beta is near 0 and an odds ratio near 1
+        return bool(np.log(null).abs().median() < null.median() / 2)
+    se = number["se"][beta.index]
+    if (size * se).notna().any():
+        return bool((np.log(beta).abs() / se - size).abs().median() < (beta / se - size).abs().median())
+    if beta.min() > 1.1:
+        return False
+    raise Refusal(
+        f"every value of {title} is above 0 and near 1, as odds ratios are. If they are, say so (--column "
+        f"odds_ratio={title}). If not, add a column of p-values or standard errors, which would show it."
+    )
+
+
+def at_a_floor(log10p: "pd.Series[float]", z: "pd.Series[float]") -> "pd.Series[bool]":
+    """Rows whose p is only the smallest that the program could write, as their different z-scores show."""
+    is_least = (log10p == log10p.max()) & (log10p > 10)
+    return is_least & (z[is_least].abs().max() > 1.01 * z[is_least].abs().min())
+
+
 def reconciled(variants: pd.DataFrame, name: str) -> tuple[pd.DataFrame, tuple[Finding, ...]]:
-    """beta / se must give p. Judged on modest associations, where a t statistic is still close to z."""
+    """z, or beta / se, must give p. Judged on modest associations, where a t statistic is still close to z."""
     from_p = z_from_log10p(variants["log10p"].to_numpy())
-    beta, se = variants["beta"].to_numpy(), variants["se"].to_numpy()
-    judged = (from_p > 1) & (from_p < 4) & np.isfinite(beta / se)
+    z, se = variants["z"].to_numpy(), variants["se"].to_numpy()
+    judged = (from_p > 1) & (from_p < 4) & variants["has_p"].to_numpy()
     if judged.sum() < _ENOUGH:
         return variants, ()
-    with np.errstate(invalid="ignore", divide="ignore"):
-        readings = {
-            "": (beta, se),
-            "se holds variances": (beta, np.sqrt(se)),
-            "beta holds odds ratios": (np.log(beta), se),
-        }
-        ratios = {slip: np.abs(b / s)[judged] / from_p[judged] for slip, (b, s) in readings.items()}
-    typical = float(np.median(ratios[""]))
-    for slip, (b, s) in readings.items():
-        if slip and np.isfinite(b).all() and np.median(np.abs(ratios[slip] - 1)) < min(0.03, abs(typical - 1) / 2):
-            message = f"{name}: beta / se does not give p, but does if {slip}, so the file was read that way."
-            return variants.assign(beta=b, se=s, z=np.where(np.isfinite(s), b / s, variants["z"])), (
-                Finding("column_repaired", "warning", message),
-            )
+    typical = float(np.median(np.abs(z[judged]) / from_p[judged]))
+    if_variances = np.where(np.isfinite(se), z * np.sqrt(se), z)
+    if np.median(np.abs(np.abs(if_variances[judged]) / from_p[judged] - 1)) < min(0.03, abs(typical - 1) / 2):
+        message = f"{name}: beta / se does not give p, but does if se holds variances, so the file was read that way."
+        return variants.assign(se=np.sqrt(se), z=if_variances), (Finding("column_repaired", "warning", message),)
     if not 2 / 3 < typical < 1.5:
+        statistic = "beta / se" if np.isfinite(se).any() else "its z"
         raise Refusal(
-            f"beta / se is {typical:.2g} times the z that p implies, so one of those columns is not what its name says."
+            f"{statistic} is {typical:.2g} times the z that p implies, so a column is not what its name says."
         )
     return variants, ()
+
+
+def least_sample_size(variants: pd.DataFrame, *, has_odds: bool) -> float:
+    """With fewer people than this, one variant would explain over 95% of the trait, or no se could be so small."""
+    lead = variants.iloc[int(variants["z"].abs().argmax())]
+    # The t statistic of such a variant has a square of 19 n, and its p is that of a z with a square of 3 n.
+    least = float(z_from_log10p(lead["log10p"]) ** 2 / 3 if lead["has_p"] else lead["z"] ** 2 / 19)
+    if has_odds:  # 1 / se² is n φ(1 − φ) 2p(1 − p), and φ(1 − φ) is at most 1/4. Half of that allows for uneven n.
+        spread = (2 * variants["maf"] * (1 - variants["maf"])).fillna(0.5).clip(0.1)
+        return float(np.fmax(least, (2 / (spread * variants["se"] ** 2)).median()))
+    return least
 
 
 def sample_size_from_t(variants: pd.DataFrame) -> float | None:

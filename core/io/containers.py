@@ -1,9 +1,11 @@
 """The kinds of file that a table of summary statistics comes in, all read as named columns of text."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ import pyarrow.parquet
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.region import Region
 from locuslens.core.io import tabix
-from locuslens.core.io.files import LARGEST_FILE, TOO_LARGE, check_archive, refusing
+from locuslens.core.io.files import LARGEST_FILE, TOO_LARGE, check_archive, open_text, refusing
 from locuslens.core.io.formats import implied_header, known_columns
 from locuslens.core.io.table import TEXT, Layout, find_layout
 from locuslens.core.runtime.jobs import progress
@@ -34,6 +36,8 @@ class Table:
     separator: str = "\t"
     about: dict[str, Any] = field(default_factory=dict)
     """What an indexed file remembers of its original."""
+    preamble: list[str] = field(default_factory=list)
+    """The lines above the header."""
 
 
 def open_table(path: Path) -> Table:
@@ -45,11 +49,20 @@ def _text(path: Path) -> Table:
     implied = implied_header(layout.fields) if known_columns(layout.fields) < 1 else None
     if implied and (len(implied) > 2 or ".z" in path.suffixes):  # two bare columns could as well be ids and p-values
         layout = replace(layout, fields=implied, has_header=False)
-    if layout.fields[8:9] != ["FORMAT"]:
-        return Table(layout.fields, partial(_text_chunks, layout), layout.separator)
-    if len(layout.fields) != 10:
-        raise Refusal(f"a GWAS-VCF file must hold one study; this one has {len(layout.fields) - 9} sample columns.")
-    return Table([*layout.fields, *_VCF_KEYS], lambda region, _: map(_unpack_vcf, _text_chunks(layout, region, None)))
+    with open_text(path) as text:
+        preamble = [line.strip() for line in islice(text, layout.line)]
+    if layout.fields[8:9] == ["FORMAT"]:
+        if len(layout.fields) != 10:
+            raise Refusal(f"a GWAS-VCF file must hold one study; this one has {len(layout.fields) - 9} sample columns.")
+        keys, unpack = _VCF_KEYS, _unpack_sample
+    elif layout.fields[6:] == ["FILTER", "INFO"]:
+        keys = list(dict.fromkeys(re.findall(r"(?:^|;)(\w+)=", ";".join(next(layout.chunks())[7].head(100)))))
+        unpack = partial(_unpack_info, keys=keys)
+    else:
+        return Table(layout.fields, partial(_text_chunks, layout), layout.separator, preamble=preamble)
+    return Table(
+        [*layout.fields, *keys], lambda region, _: map(unpack, _text_chunks(layout, region, None)), preamble=preamble
+    )
 
 
 def _text_chunks(layout: Layout, region: Region | None, only: Collection[int] | None) -> Iterator[pd.DataFrame]:
@@ -58,7 +71,13 @@ def _text_chunks(layout: Layout, region: Region | None, only: Collection[int] | 
     return iter([layout.parse(b"".join(blocks))]) if blocks else layout.chunks(only)
 
 
-def _unpack_vcf(rows: pd.DataFrame) -> pd.DataFrame:
+def _unpack_info(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """DICE writes its statistics into a VCF's INFO, as in Gene=A;Pvalue=0.2."""
+    values = (rows[7].str.extract(f"(?:^|;){key}=([^;]*)", expand=False).fillna("") for key in keys)
+    return pd.concat([rows, *values], axis=1, ignore_index=True)
+
+
+def _unpack_sample(rows: pd.DataFrame) -> pd.DataFrame:
     """Each row says in its FORMAT which values it holds, and that can change from row to row."""
     parts = [
         same[9].str.split(":", expand=True).rename(columns=dict(enumerate(str(keys).split(":"))))

@@ -1,43 +1,58 @@
 """What summary-statistics files call their columns. Names are compared as `column_key` spells them, best first."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from locuslens.core.data.findings import Refusal, look_up, some
 from locuslens.core.io.cells import is_number
 from locuslens.core.io.table import column_key
 
+_POSITIONS_IN_A_BUILD = " ".join(
+    name + build for build in ("b38", "hg38", "grch38", "b37", "hg19", "grch37") for name in ("pos", "position", "bp")
+)
 COLUMNS = {
-    "chromosome": "chromosome chrom chr chrname",
-    "position": "base_pair_location position pos bp basepair",
-    "id": "rsid rsids snp snpid id markername markerid marker variantid variant",
-    "locator": "variant_id variant snp markername id",  # ids that may spell out chr:pos:ref:alt
-    "effect_allele": "effect_allele ea a1 testedallele codedallele effectalleleexposure",
-    "other_allele": "other_allele noneffectallele nea oa a2 noncodedallele otheralleleexposure",
+    "chromosome": "chromosome chrom chr chrname snpchr",
+    "position": f"base_pair_location position pos bp basepair snppos {_POSITIONS_IN_A_BUILD}",
+    "id": "rsid rsids snp snpid id markername markerid marker variantid variant rs rsnumber",
+    "locator": "variant_id variant snp markername id snpid markerid rsnumber",  # ids that may spell out chr:pos:ref:alt
+    "effect_allele": "effect_allele ea testedallele codedallele assessedallele effectalleleexposure",
+    "other_allele": "other_allele noneffectallele nea oa noncodedallele otheralleleexposure",
     "ref": "ref refx",
     "alt": "alt altx",
     "beta": "beta slope effect effectsize b logor metabeta betaexposure",
-    "odds_ratio": "odds_ratio or",
+    "odds_ratio": "odds_ratio or hazardratio",
+    "correlation": "spearmans_rho",
     "se": "standard_error se sebeta stderr slopese logorse metase seexposure",
     "ci_lower": "ci_lower l95 orlower or95l",
     "ci_upper": "ci_upper u95 orupper or95u",
     "z": "z zscore zstat tstat stat",
-    "p": "p_value p pval pvalnominal metap pvalexposure",
+    "p": "p_value p pval pvalnominal metap pvalexposure pwald plrt pscore",
     "p_mantissa": "p_value_mantissa",
     "p_exponent": "p_value_exponent",
-    "log10p": "neg_log_10_p_value log10p mlogp neglog10p",
-    "frequency": "effect_allele_frequency eaf a1freq af1 afalt altfreq af freq frq eafexposure",
-    "maf": "maf",
-    "n": "n samplesize obsct nmiss ntotal metan ncompletesamples samplesizeexposure",
-    "cases": "n_cases ncase ncas nca",
-    "controls": "n_controls ncontrol nctrl ncon nco",
+    "log10p": "neg_log_10_p_value log10p mlogp neglog10p minuslog10pval",
+    "frequency": "effect_allele_frequency eaf eafexposure af freq frq allmetaaf",
+    "maf": "maf minoraf impmaf",
+    "n": "n samplesize obsct nmiss ntotal metan ncompletesamples samplesizeexposure totalsamplesize nsamples "
+    "nrsamples numsamples",
+    "cases": "n_cases ncase ncas nca numcases",
+    "controls": "n_controls ncontrol nctrl ncon nco numcontrols",
     "allele_count": "ac",
     "allele_number": "an",
     "gene": "molecular_trait_id phenotypeid genename gene geneid",
+    "gene_symbol": "gene_symbol",
     "test": "test",
 }
-_STATISTICS = ("beta", "odds_ratio", "se", "z", "p", "log10p", "frequency", "maf", "n", "cases", "controls")
+ESTIMATES = ("beta", "odds_ratio", "se", "ci_lower", "ci_upper", "z", "p", "log10p")
+
+ALLELE_PAIRS = (("a1", "a2"), ("a1", "a0"), ("allele1", "allele2"), ("allele1", "allele0"), ("allelea", "alleleb"))
+"""Names that do not say which of the two is the effect allele. Programs differ."""
+FREQUENCY_OF = {
+    "a1": "a1freq af1 freq1 freqa1 frqa1 fcon fu",
+    "a2": "a2freq af2 freq2 freqa2 frqa2 a2freqonek1k",
+    "allele1": "a1freq freq1 afallele1",
+    "allele2": "afallele2 freq2",
+    "alt": "afalt altfreq aaf",
+}
+"""Columns that hold the frequency of one named allele, whether or not the effect is that allele's."""
 
 
 @dataclass(frozen=True)
@@ -46,37 +61,71 @@ class Format:
 
     name: str
     signature: str
-    columns: str
+    """Columns that the header must have. A comma parts alternatives."""
+    columns: str = ""
     """meaning=name pairs. A comma parts alternatives, and no name at all rules the meaning out."""
+    is_imitated: bool = False
+    """Whether files are known that have its header, and count the other allele."""
+    missing: str = ""
+    """What it writes for an unknown frequency, size or p."""
 
     @property
     def names(self) -> dict[str, str]:
         return {meaning: names.replace(",", " ") for meaning, names in (p.split("=") for p in self.columns.split())}
 
+    def fits(self, keys: Sequence[str]) -> bool:
+        return all(set(choices.split(",")) & set(keys) for choices in self.signature.split())
+
 
 FORMATS = (
     Format(
-        "GWAS Catalog, older harmonised layout",
+        "the GWAS Catalog's older harmonised layout",
         "hmpos hmeffectallele",
         "chromosome=hmchrom position=hmpos id=hmrsid locator=hmvariantid effect_allele=hmeffectallele z= "
         "other_allele=hmotherallele beta=hmbeta odds_ratio=hmoddsratio frequency=hmeffectallelefrequency "
         "ci_lower=hmcilower ci_upper=hmciupper",
     ),
-    Format("SAIGE", "allele2 afallele2", "effect_allele=allele2 other_allele=allele1 frequency=afallele2 z="),
     Format(
-        "METAL", "markername allele1 allele2", "effect_allele=allele1 other_allele=allele2 frequency=freq1 n=n,weight"
+        "MTAG",
+        "mtagbeta,mtagse,mtagz,mtagpval",
+        "effect_allele=a1 beta=mtagbeta se=mtagse z=mtagz p=mtagpval odds_ratio=",
     ),
+    Format("COJO's conditional analysis", "refa,freqgeno,bcse bc,bcse,pc", "effect_allele=refa beta=bc se=bcse p=pc"),
+    Format("COJO", "refa", "effect_allele=refa"),
+    Format("SAIGE", "allele2 afallele2,acallele2,pvaluena", "effect_allele=allele2 z="),
+    Format("de Lange 2017", "allele2 minsinglecohortpval,pvalibdseq,pvaliibdgc", "effect_allele=allele2"),
     Format(
-        "BOLT-LMM", "allele1 allele0 pboltlmminf", "effect_allele=allele1 other_allele=allele0 p=pboltlmm,pboltlmminf"
+        "METAL",
+        "allele1 allele2 markername,stderr,freq1,direction",
+        "effect_allele=allele1 n=n,totalsamplesize,weight",
+        is_imitated=True,
     ),
-    Format("REGENIE", "allele1 allele0 genpos log10p", "position=genpos effect_allele=allele1 other_allele=allele0"),
+    Format("BOLT-LMM", "pboltlmminf,pboltlmm", "effect_allele=allele1 p=pboltlmm,pboltlmminf"),
+    Format("REGENIE", "genpos log10p,chisq,extra", "position=genpos effect_allele=allele1"),
+    Format(
+        "REGENIE's HTP layout",
+        "lcieffect,casesref,casesalt",
+        "id=name ci_lower=lcieffect ci_upper=ucieffect test=model",
+    ),
+    Format("GEMMA", "allele0 ps,nmiss,pwald", "position=ps,pos,position,bp effect_allele=allele1 n=", missing="-9"),
+    Format("GWAMA", "referenceallele otherallele", "effect_allele=referenceallele", is_imitated=True, missing="-9"),
+    Format(
+        "SNPTEST",
+        "frequentistaddpvalue,frequentistaddbeta1,frequentistaddse1",
+        "effect_allele=alleleb beta=frequentistaddbeta1 se=frequentistaddse1 p=frequentistaddpvalue odds_ratio= "
+        "maf=allmaf n=alltotal cases=casestotal controls=controlstotal",
+        missing="-1",
+    ),
+    Format("OneK1K", "spearmansrho a2freqonek1k,a2freqhrc", "effect_allele=a2"),
+    Format("PLINK's meta-analysis", "pr,betar,orr q,i", "effect_allele=a1 n="),
+    Format("PLINK", "nmiss,obsct,errcode,omitted,fu", "effect_allele=a1"),
     Format("GWAS-VCF", "format es lp", "beta=es log10p=lp z=ez n=ss cases=nc"),
+    Format("DICE", "info genesymbol statistic", "z=statistic"),
     Format("QTLtools", "chromvar startvar", "chromosome=chromvar position=startvar gene=peak,gene,phenotypeid"),
     Format("QTLtools 1.3", "varchr varfrom", "chromosome=varchr position=varfrom id=varid gene=pheid p=nompval"),
-    Format(
-        "FinnGen meta-analysis",
-        "allinvvarmetabeta",
-        "beta=allinvvarmetabeta se=allinvvarmetasebeta p=allinvvarmetap log10p=allinvvarmetamlogp",
+    *(
+        Format(name, f"{meta}beta,{meta}p", f"beta={meta}beta se={meta}sebeta p={meta}p log10p={meta}mlogp")
+        for name, meta in (("FinnGen's meta-analysis", "allinvvarmeta"), ("GBMI", "invvarmeta"))
     ),
     *(
         Format(
@@ -87,18 +136,26 @@ FORMATS = (
         for group in ("metahq", "meta", "eur")
     ),
 )
+COUNTS_THE_IDS_ALT = {"slope", "ytx"}
+"""Columns of tensorQTL and of the Neale lab, whose files name alleles only inside the ids."""
+MUNGESUMSTATS = ["snp", "chr", "bp", "a1", "a2"]
+"""How its header starts. Its effects and FRQ are A2's, but other files start this way too."""
+GWAS_SSF = ["chromosome", "basepairlocation", "effectallele", "otherallele"]
 
 # Programs that write no header, by their number of fields.
+_QTLTOOLS = "phe_id phe_chr phe_from phe_to phe_strd n_var_in_cis dist var_id var_chr var_from var_to nom_pval"
 _HEADERLESS = {
     2: "id z",
-    14: "phe_id phe_chr phe_from phe_to phe_strd n_var_in_cis dist var_id var_chr var_from var_to nom_pval slope best",
+    14: f"{_QTLTOOLS} slope best",
+    15: f"{_QTLTOOLS} r_squared slope best",
+    16: f"{_QTLTOOLS} r_squared slope slope_se best",
 }
 
-_KNOWN = {
+_KNOWN = {name for pair in ALLELE_PAIRS for name in pair} | {
     column_key(name)
-    for columns in (COLUMNS, *(f.names for f in FORMATS))
-    for n in columns.values()
-    for name in n.split()
+    for columns in (COLUMNS, FREQUENCY_OF, *(f.names for f in FORMATS))
+    for names in columns.values()
+    for name in names.split()
 }
 
 
@@ -113,66 +170,7 @@ def known_columns(fields: list[str]) -> float:
 
 
 def implied_header(fields: list[str]) -> list[str] | None:
-    if len(fields) in _HEADERLESS and is_number(fields[-1]) and fields[-1] and not is_number(fields[0]):
-        return _HEADERLESS[len(fields)].split()
-    return None
-
-
-def counts_in_header(fields: list[str]) -> dict[str, float]:
-    """daner files carry their numbers of cases and controls in the names FRQ_A_5621 and FRQ_U_13589."""
-    found = (re.fullmatch(r"frq([au])(\d+)", column_key(field)) for field in fields)
-    return {"cases" if name[1] == "a" else "controls": float(name[2]) for name in found if name}
-
-
-def cohorts_in(fields: list[str]) -> list[str]:
-    """The cohorts that have columns of their own, such as GTEx_beta and GTEx_se."""
-    keys = {column_key(field) for field in fields}
-    names = [field[: -len("_beta")] for field in fields if field.lower().endswith("_beta")]
-    has_se = [name for name in names if {column_key(name) + "se", column_key(name) + "sebeta"} & keys]
-    return [name for name in has_se if "meta" not in name.lower()]
-
-
-def recognise(fields: list[str], cohort: str | None, stated: Mapping[str, str]) -> dict[str, int]:
-    """Which field holds what, for the whole study or one cohort. What is `stated` comes first, and "" is none."""
-    keys = [column_key(field) for field in fields]
-    names = COLUMNS | next((f.names for f in FORMATS if set(f.signature.split()) <= set(keys)), {})
-    if cohort:
-        names |= {m: " ".join(column_key(cohort) + name for name in COLUMNS[m].split()) for m in _STATISTICS}
-    for meaning, title in stated.items():
-        look_up(COLUMNS, meaning, "kind of column")
-        if title and column_key(title) not in keys:
-            raise Refusal(f"there is no column called {title!r}.")
-    taken = {column_key(title) for title in stated.values()}
-    found = {meaning: keys.index(column_key(title)) for meaning, title in stated.items() if title}
-    for meaning, choices in names.items():
-        if name := next(
-            (name for name in map(column_key, choices.split()) if name in keys and name not in taken), None
-        ):
-            found.setdefault(meaning, keys.index(name))
-    if stated.get("id"):
-        found.setdefault("locator", found["id"])
-    return {meaning: at for meaning, at in found.items() if stated.get(meaning) != ""}
-
-
-def understand(fields: list[str], cohort: str | None, stated: Mapping[str, str]) -> dict[str, int]:
-    """As `recognise`, but refuses a header that lacks a variant or a statistic, or leaves the effect allele open."""
-    found, keys = recognise(fields, cohort, stated), [column_key(field) for field in fields]
-    has_spread = "se" in found or {"ci_lower", "ci_upper"} <= found.keys()
-    if not found.keys() & {"z", "p", "log10p", "p_exponent"} and not (
-        has_spread and found.keys() & {"beta", "odds_ratio"}
-    ):
-        if scores := [field for field in fields if column_key(field).endswith("zscore")]:
-            raise Refusal(f"it holds z-scores in {some(scores, 6)}. Choose one (--column z={scores[0]}).")
-        seen = f"Its header reads: {', '.join(fields[:12])[:200]}." if found else "No line looks like a header."
-        raise Refusal(f"there is no column of p-values, z-scores, or beta with standard_error. {seen}")
-    if not found.keys() & {"id", "position"}:
-        raise Refusal("there is no column that names or places the variants, such as rsid or base_pair_location.")
-    pair = [key for key in ("allele0", "allele1", "allele2") if key in keys]
-    if len(pair) == 2 and "effect_allele" not in found and "alt" not in found:
-        raise Refusal(
-            f"the header does not say whether {pair[0]} or {pair[1]} is the effect allele. "
-            f"Say which (--column effect_allele={pair[1]})."
-        )
-    if len(pair) == 2 and (effect := column_key(stated.get("effect_allele", ""))) in pair:
-        found.setdefault("other_allele", keys.index(pair[1 - pair.index(effect)]))
-    return found
+    if len(fields) not in _HEADERLESS or not fields[-1] or not is_number(fields[-1]) or is_number(fields[0]):
+        return None
+    is_qtltools = len(fields) > 2 and fields[4] in ("+", "-", ".") and fields[9].isdigit()
+    return _HEADERLESS[len(fields)].split() if is_qtltools or len(fields) == 2 else None

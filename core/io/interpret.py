@@ -13,6 +13,7 @@ from locuslens.core.data.findings import Refusal
 from locuslens.core.data.locus import variant_table
 from locuslens.core.data.statistics import log10p_from_z, z_from_log10p
 from locuslens.core.io.cells import chromosome_names, numbers, positions, refuse_any, words
+from locuslens.core.io.consistency import at_a_floor, holds_odds_ratios
 
 _LOCATOR = (
     r"^(?:CHR)?(?P<chromosome>\d{1,2}|[XY]|MT?)[:_](?P<position>\d+)(?:[:_](?P<ref>[ACGT]+)[:_/](?P<alt>[ACGT]+))?"
@@ -22,6 +23,7 @@ _WHOLE_NUMBERS = ("n", "cases", "controls")
 _RANGES: dict[str, tuple[float, float]] = {
     "p": (0, 1),
     "log10p": (0, np.inf),
+    "correlation": (-1, 1),
     "frequency": (0, 1),
     "maf": (0, 1),
     "odds_ratio": (0, np.inf),
@@ -36,8 +38,7 @@ _RANGES |= dict.fromkeys((*_WHOLE_NUMBERS, "se"), (0, np.inf)) | dict.fromkeys(
 def place(text: pd.DataFrame, titles: dict[str, str]) -> tuple["pd.Series[str]", "pd.Series[float]"]:
     """Each row's chromosome (as a category) and position: from their own columns, or failing those from its id."""
     codes, written = _word(text, "chromosome", tidy=False).factorize()
-    names = words(pd.Series(written, dtype=str))
-    names = chromosome_names(names.where(names.str.contains(r"(?i)\d|^(?:chr)?(?:X|Y|XY|MT?)$"), ""))
+    names = chromosome_names(words(pd.Series(written, dtype=str)))
     chromosome = pd.Series(pd.Categorical(names).take(codes), index=text.index)
     position = positions(_word(text, "position", tidy=False), titles.get("position", "the position"))
     if "locator" in text and (lacking := (chromosome == "") | position.isna()).any():
@@ -85,19 +86,22 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
     for name in ("frequency", "maf"):  # some files write 0 for unknown
         number[name] = number[name].where(number[name] % 1 > 0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        beta = number["beta"].fillna(pd.Series(np.log(number["odds_ratio"])))
         log10p = number["log10p"].fillna(_log10p(number["p"], word("p")))
         log10p = log10p.fillna(-number["p_exponent"] - np.log10(number["p_mantissa"]))
+        if is_mistitled := holds_odds_ratios(number, log10p, titles.get("beta", "beta")):
+            number = number.assign(odds_ratio=number["beta"], beta=np.nan)
+        beta = number["beta"].fillna(pd.Series(np.log(number["odds_ratio"])))
         low, high = number["ci_lower"], number["ci_upper"]
         width = (high - low).where(number["odds_ratio"].isna(), pd.Series(np.log(high / low)))
         se = number["se"].fillna(width / (2 * _INTERVAL_Z)).where(lambda se: se > 0)
         signed_z = (beta / se).fillna(number["z"])
+        log10p = log10p.mask(at_a_floor(log10p, signed_z))
         size = pd.Series(z_from_log10p(log10p.to_numpy()), index=text.index)
         finer = number["z"].abs().fillna(size) * np.sign(beta)
         slack = _slack(number, finer.to_numpy())
         matters = (finer.abs() * slack / se).max() > 1  # as a change in a log Bayes factor
         is_finer = matters & ((beta - finer * se).abs() < slack)
-        z = signed_z.mask(is_finer, finer).fillna(size * np.sign(beta.fillna(1)))
+        z = signed_z.mask(is_finer, finer).fillna(size * np.sign(beta.fillna(number["correlation"]).fillna(1)))
         if (underflowed := (number["p"] == 0) & z.isna()).any():
             raise Refusal(
                 f"line {text.index[underflowed][0]} has a p of 0, and nothing else gives the strength of what must be "
@@ -105,8 +109,12 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
             )
         se = se.fillna((beta / z).where(beta != 0)).replace(np.inf, np.nan)
     # The eQTL Catalogue's ac and an, which some of its releases have the wrong way round.
-    fewer, alleles = (pick(number["allele_count"], number["allele_number"]) for pick in (np.minimum, np.maximum))
+    called = number["allele_number"].fillna(2 * number["n"])
+    fewer, alleles = (pick(number["allele_count"], called) for pick in (np.minimum, np.maximum))
     number = number.fillna({"frequency": pd.Series(fewer / alleles.clip(1)), "n": pd.Series(alleles / 2)})
+    if "controls" in text and number["controls"].fillna(0).max() == 0:  # REGENIE counts everyone as a case then
+        number = number.assign(n=number["n"].fillna(number["cases"]), cases=np.nan)
+    people = number["cases"] + number["controls"]
     table = variant_table(
         {
             "id": word("id").where(word("id") != "", word("locator")),
@@ -120,10 +128,16 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
             "log10p": log10p.fillna(pd.Series(log10p_from_z(z.to_numpy()), index=text.index)),
             "frequency": number["frequency"],
             "maf": 0.5 - (number["frequency"].fillna(number["maf"]) - 0.5).abs(),
-            "n": number["n"].fillna(number["cases"] + number["controls"]).where(lambda n: n > 2),
+            "n": number["n"].fillna(people).where(lambda n: n > 2),
         }
     )
-    return table.assign(cases=number["cases"], has_odds=number["odds_ratio"].notna(), signed=signed_z.notna())
+    return table.assign(
+        case_fraction=(number["cases"] / people.fillna(table["n"])).where(lambda share: share % 1 > 0),
+        has_odds=number["odds_ratio"].notna(),
+        is_mistitled=is_mistitled,
+        has_p=log10p.notna(),
+        signed=signed_z.notna() | number["correlation"].notna(),
+    )
 
 
 def _slack(number: pd.DataFrame, z: Floats) -> Floats:

@@ -12,6 +12,7 @@ from locuslens.core.data.arrays import Indices
 from locuslens.core.data.findings import Finding, Refusal, count, some
 from locuslens.core.data.locus import MAX_VARIANTS, Locus, TraitType, is_blank
 from locuslens.core.data.region import Build, Region, build_named_in
+from locuslens.core.data.signs import with_checked_signs
 from locuslens.core.io.chain import lifted, panel_chain
 from locuslens.core.io.consistency import (
     cut_at_a_p_value,
@@ -19,6 +20,7 @@ from locuslens.core.io.consistency import (
     sample_size_from_se,
     sample_size_from_t,
 )
+from locuslens.core.io.evidence import build_findings, with_checked_alleles, with_checked_build
 from locuslens.core.io.files import reading
 from locuslens.core.io.genotypes import Unmatched
 from locuslens.core.io.gff import read_genes
@@ -26,7 +28,7 @@ from locuslens.core.io.panel import Panel, read_panel
 from locuslens.core.io.people import People
 from locuslens.core.io.phenotypes import read_phenotype, with_phenotype
 from locuslens.core.io.source import CHOOSE_A_REGION
-from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
+from locuslens.core.io.sumstats import SummaryStatistics, impossible_size, read_sumstats
 
 # Positions from two builds coincide now and then by chance; a true match is far above this.
 _LEAST_MATCHED = 0.05
@@ -53,6 +55,7 @@ def load_locus(
     type: TraitType | None = None,
     sd: float | None = None,
     build: Build | None = None,
+    ask: bool = True,
 ) -> Locus:
     """Read one trait's summary statistics and, if `ld` names a panel, align that panel to them.
 
@@ -63,7 +66,7 @@ def load_locus(
     path
         Summary statistics, in any of the layouts that docs/data.md lists.
     ld
-        PLINK, VCF or BCF genotypes, or a matrix of signed r. Without it, only methods that need no LD can run.
+        Genotypes, or a matrix of signed r. Without it, only methods that need no LD can run.
     in_sample
         Whether the LD comes from the study's own people.
     panel_size
@@ -100,6 +103,9 @@ def load_locus(
         The standard deviation of a quantitative trait. Otherwise it is estimated, or taken as 1.
     build
         "GRCh37" or "GRCh38", which genes and gene priors need.
+    ask
+        Whether to refuse a file whose frequencies say that its header names the wrong effect allele. If not, it is
+        read with a warning, and no direction of effect is stated.
 
     Returns
     -------
@@ -147,7 +153,7 @@ def load_locus(
         )
     if chain and not for_panel and panel.variants is not None and _fits_better(unlifted, locus, panel):
         raise Refusal(f"{locus.trait.name} is already in the build of {Path(ld).name}, so it needs no chain file.")
-    locus = with_panel(locus, panel, statistics)
+    locus = with_panel(locus, panel, statistics, ask=ask)
     return locus if measured is None else with_phenotype(locus, panel, measured)
 
 
@@ -164,11 +170,16 @@ def described(
     variants = statistics.variants
     if n is not None and not 2 < n < np.inf:
         raise Refusal(f"{statistics.trait.name}: its sample size cannot be {n:g}.")
-    if n is not None:  # a column of sizes says more than one number does
+    findings = statistics.findings
+    if n is not None:  # the user's word settles what the file's own column could not
+        findings = tuple(finding for finding in findings if finding.code != "sample_size_impossible")
+    if n is not None and n < statistics.least_n:
+        findings += (impossible_size(statistics.trait.name, n, statistics.least_n),)
+    elif n is not None:  # a column of sizes says more than one number does
         variants = variants.assign(n=variants["n"] * n / variants["n"].median()).fillna({"n": n})
-    trait, findings = replace(statistics.trait, type=type or statistics.trait.type, sd=sd), statistics.findings
+    trait = replace(statistics.trait, type=type or statistics.trait.type, sd=sd)
     if cases is not None:
-        if not 0 < (share := cases / variants["n"].median()) < 1:
+        if not 0 < (share := cases / (n or variants["n"].median())) < 1:
             raise Refusal(f"{trait.name} cannot have {cases:g} cases unless its sample size is given, and is larger.")
         trait = replace(trait, type="binary", case_fraction=share)
     # A quantitative trait's prior scales with its SD, which suits any trait, but only if the SD can be estimated.
@@ -181,12 +192,13 @@ def described(
         variants = variants.assign(n=float(n))
         message = f"{trait.name} gives no sample size. Its t statistics and p-values imply about {n:,}, which was used."
         findings += (Finding("sample_size_estimated", "note", message),)
-    return Locus(variants, trait, findings=findings, build=build or statistics.build, unfit=cut_at_a_p_value(variants))
+    unfit = cut_at_a_p_value(variants)
+    return with_checked_build(Locus(variants, trait, findings=findings, build=build or statistics.build, unfit=unfit))
 
 
-def with_panel(locus: Locus, panel: Panel, statistics: SummaryStatistics | None = None) -> Locus:
+def with_panel(locus: Locus, panel: Panel, statistics: SummaryStatistics | None = None, *, ask: bool = False) -> Locus:
     """As `aligned`, and with a sample size from the panel's frequencies where the file has none."""
-    locus = aligned(locus, panel, statistics)
+    locus = aligned(locus, panel, statistics, ask=ask)
     said_binary = locus.trait.type == "binary" and all(finding.code != "type_assumed" for finding in locus.findings)
     estimate = effective_sample_size if said_binary else sample_size_from_se if locus.trait.gene else None
     if locus.n is None and estimate and (n := estimate(locus.variants)):
@@ -199,13 +211,14 @@ def with_panel(locus: Locus, panel: Panel, statistics: SummaryStatistics | None 
     return locus
 
 
-def aligned(locus: Locus, panel: Panel, statistics: SummaryStatistics | None) -> Locus:
+def aligned(locus: Locus, panel: Panel, statistics: SummaryStatistics | None, *, ask: bool) -> Locus:
     """The locus with this LD. A matrix without ids needs the `statistics` that the locus was read from."""
     with naming_builds(locus, panel.path), reading(panel.path):
-        if panel.variants is not None:
-            return _by_identity(locus, panel)
-        assert statistics is not None
-        return _by_order(locus, panel, statistics)
+        if panel.variants is None:
+            assert statistics is not None
+            return with_checked_signs(_by_order(locus, panel, statistics))[0]
+        joined = _by_identity(locus, panel)
+    return with_checked_alleles(joined, ask=ask)
 
 
 @contextmanager
@@ -265,15 +278,23 @@ def _by_identity(locus: Locus, panel: Panel) -> Locus:
     frequency = np.where(matched.sign > 0, theirs["frequency"], 1 - theirs["frequency"])
     variants = locus.variants.assign(panel_frequency=np.where(matched.sign != 0, frequency, np.nan))
     panel_has_alleles = not is_blank(theirs, "effect_allele")
+    build = build_named_in(panel.path.name) or build_named_in(panel.variants["id"].iloc[0])
     joined = replace(
         locus,
         variants=variants,
         ld=panel.ld.take(matched.row, matched.sign),
         trait=replace(locus.trait, signed=locus.trait.signed and (matched.has_alleles or not panel_has_alleles)),
         ld_problem=panel.problem,
-        findings=locus.findings + _strand_findings(locus, matched),
-        build=locus.build or (None if matched.by_id else build_named_in(panel.path.name)),
+        findings=locus.findings
+        + _strand_findings(locus, matched)
+        + build_findings(locus, panel.path.name, build, matched),
+        build=locus.build or (None if matched.by_id else build),
     )
+    if locus.trait.signed and not joined.trait.signed:
+        message = f"{locus.trait.name} does not name its effect allele, so its signs cannot be tied to the LD."
+        remedy = "Add that column to fit several signals."
+        joined = replace(joined, findings=(*joined.findings, Finding("no_effect_allele", "note", message, (), remedy)))
+    joined = with_checked_signs(joined, matched.sign)[0]
     if not locus.region.chromosome and theirs["chromosome"].iloc[0]:  # borrow the panel's positions
         placed = variants.assign(chromosome=theirs["chromosome"].to_numpy(), position=theirs["position"].to_numpy(int))
         message = f"{count(int((~matched.found).sum()), 'variant')} are not in the panel, so have no position."

@@ -104,8 +104,8 @@ def write_panel(panel: Panel, prefix: Path) -> Path:
         write_bed_file(panel.genotypes, path := prefix.with_suffix(".bed"))
         return path
     np.save(path := prefix.with_suffix(".npy"), panel.ld.values)
-    if panel.variants is not None and not is_blank(panel.variants, "chromosome"):
-        write_bim(panel.variants, prefix.with_suffix(".bim"))
+    if panel.variants is not None and not all(is_blank(panel.variants, c) for c in ("chromosome", "effect_allele")):
+        write_bim(panel.variants.fillna({"position": 0}), prefix.with_suffix(".bim"))
     elif panel.variants is not None:
         Path(f"{path}.vars").write_text("\n".join(panel.variants["id"]), encoding="utf-8")
     return path

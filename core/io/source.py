@@ -3,19 +3,22 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from locuslens.core.data.findings import Refusal, count, some
+from locuslens.core.data.locus import EffectAllele
 from locuslens.core.data.region import Build, Region, build_named_in
-from locuslens.core.io import formats
-from locuslens.core.io.cells import words
+from locuslens.core.io.cells import positions, words
 from locuslens.core.io.containers import Table, open_table
 from locuslens.core.io.files import reading, stem
+from locuslens.core.io.header import Header
 from locuslens.core.io.interpret import place
 from locuslens.core.io.metadata import Metadata, read_metadata
+from locuslens.core.io.terms import chosen_test, remarks_on_tests, term_names
 
 CHOOSE_A_REGION = "Choose a region (--region 22:39500000-39900000)."
 # A panel could place the variants that it has, but the causal one may be among those that it lacks.
@@ -36,8 +39,7 @@ class Selection:
 class Source:
     path: Path
     table: Table
-    stated: dict[str, str]
-    places: dict[str, int]
+    header: Header
     metadata: Metadata
 
     @classmethod
@@ -45,12 +47,12 @@ class Source:
         cls, path: Path, cohort: str | None = None, columns: Mapping[str, str] | None = None, table: Table | None = None
     ) -> Self:
         """`columns` maps a meaning in `formats.COLUMNS` to the file's name for it, where the header does not tell."""
-        metadata = read_metadata(path)
         with reading(path):
             table = table or open_table(path)
-            stated = table.about.get("columns", {}) | dict(columns or {})
-            places = formats.understand(table.fields, cohort, stated)
-        return cls(path, table, stated, places, Metadata(**table.about["metadata"]) if table.about else metadata)
+            header = Header(table.fields, table.about.get("columns", {}) | dict(columns or {}), cohort)
+            header.check()
+        metadata = Metadata(**table.about["metadata"]) if table.about else read_metadata(path, table.preamble)
+        return cls(path, table, header, metadata)
 
     @property
     def name(self) -> str:
@@ -62,23 +64,69 @@ class Source:
         return Path(self.name) if self.table.about else self.path
 
     @property
+    def places(self) -> dict[str, int]:
+        return self.header.places
+
+    @property
     def titles(self) -> dict[str, str]:
-        return {meaning: self.table.fields[at] for meaning, at in self.places.items()}
+        return self.header.titles
+
+    @property
+    def effect_allele(self) -> EffectAllele:
+        kept: list[Any] | None = self.metadata.effect_allele
+        return EffectAllele(*kept) if kept and not self.header.stated else self.header.effect_allele
+
+    @property
+    def remarks(self) -> list[list[str]]:
+        """What was chosen from a file that holds more than one result, as in `Metadata.remarks`."""
+        remarks = [["results_chosen", "note", chosen]] if (chosen := self.header.choice_of_results) else []
+        kept = [remark for remark in self.metadata.remarks or [] if not self.table.about or remark[0] == "test_chosen"]
+        return remarks + (kept or remarks_on_tests(*self._tests))
 
     def build(self, text: pd.DataFrame) -> Build | None:
-        """As the metadata, the ids of these rows or the file's name spell it out."""
-        ids = text["locator"].head(1).tolist() if "locator" in text else []
-        return self.metadata.build or next(filter(None, map(build_named_in, [*ids, self.path.name])), None)
+        """As the metadata, the title of the positions, the ids of these rows or the file's name spell it out."""
+        names = [self.titles.get("position", "")]
+        if "locator" in text:
+            names += text["locator"].head(1).tolist()
+        # The GWAS Catalog lifts its harmonised files to GRCh38, and leaves the old build in their names.
+        names.append("" if ".h.tsv" in self.path.name else self.path.name)
+        return self.metadata.build or next(filter(None, map(build_named_in, names)), None)
 
     def chunks(self, region: Region | None = None) -> Iterator[pd.DataFrame]:
         """With a region, some rows outside it may be left out."""
-        return map(self.by_meaning, self.table.chunks(region, None))
+        return map(self.by_meaning, self.table.chunks(region and region.widened(self.metadata.is_zero_based), None))
 
     def by_meaning(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """The table's numbered columns under their meanings, and without the rows of covariates."""
-        constants = {meaning: f"{n:.0f}" for meaning, n in formats.counts_in_header(self.table.fields).items()}
-        text = pd.DataFrame(constants | {m: rows[at] for m, at in self.places.items() if at in rows}, copy=False)
-        return text[words(text.pop("test")).str.upper().str.match("ADD|$")] if "test" in text else text
+        """The rows of one test, with the table's numbered columns under their meanings and in the usual codes."""
+        columns: dict[str, Any] = {meaning: rows[at] for meaning, at in self.places.items() if at in rows}
+        for meaning, value in self.constants.items():
+            columns[meaning] = columns[meaning].replace("", value) if meaning in columns else value
+        text = pd.DataFrame(columns, index=rows.index, copy=False)
+        if "test" in text:
+            text = text[term_names(text.pop("test")).isin(["", self._tests[0]])]
+        if code := self.header.program.missing:
+            text = text.replace(dict.fromkeys(("chromosome", "position", "frequency", "n", "p"), code), "")
+        if self.header.is_gwas_ssf and "chromosome" in text:  # PLINK's 25 is a part of X
+            text = text.replace({"chromosome": "25"}, "MT")
+        if self.metadata.is_zero_based and "position" in text:
+            text = text.assign(position=(positions(text["position"]) + 1).astype("Int64").astype(str).fillna(""))
+        return text
+
+    @property
+    def constants(self) -> dict[str, str]:
+        """What holds for every row, by meaning."""
+        n, cases = self.metadata.n, self.metadata.cases
+        if n and cases and cases < n:
+            return {"cases": f"{cases:.0f}", "controls": f"{n - cases:.0f}"} | self.header.constants
+        return self.header.constants
+
+    @cached_property
+    def _tests(self) -> tuple[str, list[str]]:
+        """The test whose rows are read, and the others. Each variant has the same ones, so the first rows tell."""
+        if "test" not in self.places:
+            return "", []
+        first = next(filter(len, self.table.chunks(None, None)), None)
+        return chosen_test([] if first is None else term_names(first[self.places["test"]]).unique().tolist())
 
     def inside(self, text: pd.DataFrame, region: Region | None) -> "pd.Series[bool]":
         if region is None:
@@ -93,8 +141,11 @@ class Source:
             for text in self.chunks(region):
                 inside = self.inside(text, region)
                 if "gene" in text:
-                    genes |= dict.fromkeys(words(text["gene"][inside]).unique())
-                    own = words(text["gene"]) == gene if gene else slice(None)
+                    names = words(text["gene"])
+                    if gene and "gene_symbol" in text:
+                        names = names.mask(words(text["gene_symbol"]) == gene, gene)
+                    genes |= dict.fromkeys(names[inside].unique())
+                    own = names == gene if gene else slice(None)
                     text, inside = text[own], inside[own]
                 order = pd.Series(np.arange(rows, rows := rows + len(text)), index=text.index)
                 text, order = (text[inside], order[inside]) if region else (text, order)

@@ -4,18 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from locuslens.core.data.findings import Finding, Refusal, count
-from locuslens.core.data.locus import SCHEMA, Trait, is_blank
+from locuslens.core.data.locus import SCHEMA, EffectAllele, Trait, is_blank
 from locuslens.core.data.region import Build, Region
-from locuslens.core.io import formats
 from locuslens.core.io.cells import words
-from locuslens.core.io.consistency import reconciled
+from locuslens.core.io.consistency import least_sample_size, reconciled
 from locuslens.core.io.containers import open_table
 from locuslens.core.io.files import reading
+from locuslens.core.io.header import cohorts_in
 from locuslens.core.io.interpret import interpret
 from locuslens.core.io.source import Source
 
@@ -30,6 +31,8 @@ class SummaryStatistics:
     trait: Trait
     build: Build | None
     findings: tuple[Finding, ...]
+    least_n: float
+    """No smaller sample could give these statistics."""
 
 
 def read_sumstats(
@@ -71,8 +74,13 @@ def _statistics(
     with reading(path):
         variants, findings = _usable(table, path.name)
         variants, repairs = reconciled(variants.fillna({"n": metadata.n or np.nan}), path.name)
+    remarks: list[Any] = source.remarks
+    findings += tuple(Finding(code, severity, f"{path.name}: {words}") for code, severity, words in remarks)
+    if table["is_mistitled"].any():
+        message = f"{path.name}: its effects are all above 0 and centre on 1, so they were read as odds ratios."
+        repairs += (Finding("column_repaired", "warning", message),)
 
-    cases = (table["cases"] / table["n"]).dropna()
+    cases = table["case_fraction"].dropna()
     is_binary = metadata.is_binary or len(cases) or table["has_odds"].any()
     trait = Trait(
         name=cohort or source.name,
@@ -80,13 +88,25 @@ def _statistics(
         case_fraction=float(cases.median()) if len(cases) else None,
         gene=gene,
         signed=bool((table["beta"].notna() | table["signed"]).any()),
+        effect_allele=EffectAllele() if is_blank(variants, "effect_allele") else source.effect_allele,
     )
-    return SummaryStatistics(variants, rows, trait, build, findings + repairs)
+    least = least_sample_size(variants, has_odds=bool(table["has_odds"].any()))
+    if (n := variants["n"].median()) < least:
+        variants, repairs = variants.assign(n=np.nan), (*repairs, impossible_size(path.name, n, least))
+    return SummaryStatistics(variants[list(SCHEMA)], rows, trait, build, findings + repairs, least)
+
+
+def impossible_size(name: str, n: float, least: float) -> Finding:
+    message = (
+        f"{name}: a sample of {n:,.0f} is too small for these statistics, which take {least:,.0f} people or more, so "
+        "that size was not used. It may count studies or missing calls."
+    )
+    return Finding("sample_size_impossible", "warning", message, remedy="Give the number of people (--n).")
 
 
 def read_cohort_names(path: str | Path) -> list[str]:
     with reading(Path(path)):
-        names = formats.cohorts_in(open_table(Path(path)).fields)
+        names = cohorts_in(open_table(Path(path)).fields)
         if len(names) < 2:
             raise Refusal("it does not have columns such as NAME_beta and NAME_se for two cohorts or more.")
     return names
@@ -124,7 +144,7 @@ def _usable(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, tuple[Finding
         table = table.assign(id=table["id"].where(copy == 0, table["id"] + "#" + (copy + 1).astype(str)))
     if not placed.any():
         table = table.assign(chromosome="", position=table.index + 1)
-    return table[list(SCHEMA)].assign(position=table["position"].to_numpy(np.int64)), tuple(findings)
+    return table.assign(position=table["position"].to_numpy(np.int64)), tuple(findings)
 
 
 def _without_repeats(table: pd.DataFrame, identity: list[str]) -> tuple[pd.DataFrame, tuple[str, ...]]:

@@ -88,11 +88,11 @@ class Layout:
     def _without_idle(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Less empty rows, notes and repeats of the header."""
         second = min(len(self.fields), 2) - 1
-        if not (doubtful := (rows[0] == "") | (rows[second] == "") | (rows[0] == self.fields[0])).any():
+        if not (doubtful := rows[0].isin(["", "#", self.fields[0]]) | (rows[second] == "")).any():
             return rows
         cells = rows[doubtful].drop(columns=TEXT, errors="ignore")
         is_header = (cells == [self.fields[int(at)] for at in cells.columns]).all(axis=1) & self.has_header
-        return rows.drop(cells.index[((cells != "").sum(axis=1) <= second) | is_header])
+        return rows.drop(cells.index[((cells != "").sum(axis=1) <= second) | is_header | (cells[0] == "#")])
 
     def _even_rows(self, block: bytes, only: Collection[int] | None) -> pd.DataFrame | None:
         """Arrow is several times faster than pandas, but only takes rows that all have every field."""

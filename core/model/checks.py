@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from locuslens.core.data.arrays import Indices, Mask
-from locuslens.core.data.constants import CANDIDATES, LINKED_R2, NEGLIGIBLE, PROXY_R2
+from locuslens.core.data.constants import CANDIDATES, NEGLIGIBLE, PROXY_R2
 from locuslens.core.data.findings import Finding, count, some
 from locuslens.core.data.ld import IMPOSSIBLE
 from locuslens.core.data.locus import Locus
@@ -21,31 +21,16 @@ def ld_problem(data: Measurements, *, signed: bool) -> str | None:
     """Why this is not the LD of these statistics at all. A few proxies that disagree are slips; a third are not."""
     if data.ld.deficit > _GREATEST_DEFICIT:
         return IMPOSSIBLE
-    if signed and _is_squared(data):
-        return "The LD has no negative values, and the statistics follow its square root, so it is probably r², not r."
     strong = np.flatnonzero(data.z**2 > NEGLIGIBLE / 2)
     r, sign = data.ld.r_or_zero(strong, strong), np.sign(data.z[strong])
-    proxies = np.triu(np.abs(r) > PROXY_R2, 1)  # not r², since the matrix may be squared already
+    proxies = np.triu(np.abs(r) > PROXY_R2, 1)
     against = proxies & (r * sign * sign[:, None] < 0)
     if not signed or against.any(axis=1).sum() < 10 or 3 * against.sum() < proxies.sum():
         return None
-    cause = (
-        "The LD has no negative values, so it is probably r², not r."
-        if r.min() >= 0
-        else "The LD may count other alleles than the statistics do, or be in another order."
+    return (
+        f"{against.sum() / proxies.sum():.0%} of strong variants in tight LD point against each other. "
+        "The LD may count other alleles than the statistics do, or be in another order."
     )
-    return f"{against.sum() / proxies.sum():.0%} of strong variants in tight LD point against each other. {cause}"
-
-
-def _is_squared(data: Measurements) -> bool:
-    """r² has no negative values, yet the lead's tags point both ways, and their size follows its square root."""
-    lead = int(np.abs(data.z).argmax())
-    r, z = data.ld.r_with(lead), data.z * np.sign(data.z[lead])
-    tags = z[(r > LINKED_R2) & (z**2 > NEGLIGIBLE / 2)]
-    # Among a few variants true r can all be positive. And one variant against the rest is a flip, even the lead.
-    if len(r) < 20 or r.min() < 0 or min((tags < 0).sum(), (tags > 0).sum()) < 2:
-        return False
-    return bool(4 * ((np.abs(z) - np.sqrt(r) * z[lead]) ** 2).sum() < ((z - r * z[lead]) ** 2).sum())
 
 
 def outliers_of(errors: Errors) -> Mask:

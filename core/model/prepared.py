@@ -12,6 +12,7 @@ from locuslens.core.data.cohorts import pooled
 from locuslens.core.data.constants import SIGNAL_R2, TAG_ERROR
 from locuslens.core.data.findings import Finding
 from locuslens.core.data.locus import Cohort, Locus
+from locuslens.core.data.signs import with_checked_signs
 from locuslens.core.model.candidates import candidates
 from locuslens.core.model.checks import findings_of, ld_problem, outliers_of, under_sampled
 from locuslens.core.model.errors import estimate
@@ -34,7 +35,7 @@ class Prepared:
     """Make one with `prepare`. It can be fitted any number of times, by any method."""
 
     locus: Locus
-    """As it was read."""
+    """As it was read, but for a matrix that had to be signed anew."""
     z: Floats
     """Each variant's z as the error model corrected it, on the file's own scale."""
     ld_problem: str | None = None
@@ -144,6 +145,12 @@ def prepare(locus: Locus | Prepared, including: Indices | None = None) -> Prepar
         return Prepared(locus, locus.z, locus.ld_problem)
     if not locus.trait.signed:
         return _without_signs(locus)
+    for cohort in locus.cohorts:
+        if problem := with_checked_signs(cohort.locus)[1]:
+            return Prepared(locus, locus.z, problem)
+    locus, problem = (locus, None) if isinstance(locus, Conditional) else with_checked_signs(locus)
+    if problem:
+        return Prepared(locus, locus.z, problem)
     parts = [locus, *(cohort.locus for cohort in locus.cohorts)]
     rows = np.unique(np.concatenate([*map(_candidates, parts), np.empty(0, int) if including is None else including]))
     rows = rows[locus.has_ld[rows]]

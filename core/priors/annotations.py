@@ -12,7 +12,7 @@ import pandas as pd
 from locuslens.core.data.alignment import match
 from locuslens.core.data.arrays import Floats, Indices, Mask
 from locuslens.core.data.constants import LEAST_WEIGHT
-from locuslens.core.data.findings import Refusal
+from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.genes import Gene
 from locuslens.core.data.locus import Locus
 
@@ -36,6 +36,9 @@ class Annotation(ABC):
     def intervals(self, locus: Locus) -> Indices:
         """Where it lies, as rows of (start, end), for annotations that are stretches of the genome."""
         return _NO_INTERVALS
+
+    def findings(self, locus: Locus) -> tuple[Finding, ...]:
+        return ()
 
 
 class _Stretches(Annotation):
@@ -72,6 +75,15 @@ class GivenWeights(Annotation):
         if not matched.found.any():
             raise Refusal(f"{self.label}: none of its variants, by id or by position, is in {locus.trait.label}.")
         return np.where(matched.found, self.table["value"].to_numpy()[matched.row], np.nan)
+
+    def findings(self, locus: Locus) -> tuple[Finding, ...]:
+        if (covered := int(np.isfinite(self.given(locus)).sum())) == len(locus):
+            return ()
+        message = (
+            f"{self.label} has weights for {covered:,} of the {len(locus):,} variants of {locus.trait.label}. "
+            "The rest get the median."
+        )
+        return (Finding("weights_matched", "warning" if 2 * covered < len(locus) else "note", message),)
 
     def score(self, locus: Locus) -> Floats:
         weights = self.given(locus)

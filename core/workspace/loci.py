@@ -18,6 +18,7 @@ from locuslens.core.io.load import load_locus
 from locuslens.core.io.tracks import read_bed, read_genetic_map, read_pips, read_weights
 from locuslens.core.priors.annotations import Annotation
 from locuslens.core.workspace.manifest import check_manifest
+from locuslens.core.workspace.migrations import migrate
 
 MANIFEST = "locus.json"
 FORMAT = 1
@@ -41,6 +42,7 @@ def read_dataset(folder: Path) -> Dataset:
             if manifest["format"] != FORMAT or not manifest["traits"]:
                 raise Refusal(f"a locus needs format {FORMAT} and a trait; this has format {manifest['format']!r}.")
             check_manifest(manifest)
+            migrate(folder, manifest)
             traits = {key: _entry(folder, manifest, entry) for key, entry in manifest["traits"].items()}
             annotations = {
                 key: replace(_READERS[entry["kind"]](folder / entry["file"]), label=entry["name"])
@@ -103,7 +105,7 @@ def _load_trait(folder: Path, shared: dict[str, Any], entry: dict[str, Any]) -> 
             if name in said
         }
         given |= {name: folder / said[name] for name in ("ld", "chain", "genes", "phenotype") if said.get(name)}
-        locus = load_locus(folder / entry["file"], **given, phenotype_column=entry.get("gene"))
+        locus = load_locus(folder / entry["file"], **given, phenotype_column=entry.get("gene"), ask=False)
         # Findings name the file, which means less to a reader than the trait's name does.
         spelled = re.compile(f"{re.escape(Path(entry['file']).name)}|^{re.escape(locus.trait.name)}(?= )")
         findings = (replace(f, message=spelled.sub(lambda _: entry["name"], f.message)) for f in locus.findings)

@@ -1,10 +1,11 @@
 """From files of any size and format to a locus's own folder, which holds just its region of each."""
 
 import csv
+import gzip
 import json
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from locuslens.core.io.formats import usual_name
 from locuslens.core.io.gff import read_features
 from locuslens.core.io.interpret import interpret
 from locuslens.core.io.load import aligned, load_locus, naming_builds
+from locuslens.core.io.metadata import OWN_LINE
 from locuslens.core.io.panel import Panel, read_panel, write_panel
 from locuslens.core.io.people import People
 from locuslens.core.io.source import Source
@@ -109,7 +111,7 @@ def write_locus(plan: LocusPlan, folder: Path) -> None:
         written = None if loaded.variants is None else write_panel(loaded, folder / f"panel{number}")
         for at in users:
             progress(f"Aligning {plan.traits[at].name}")
-            joined = aligned(loci[at], loaded, _whole_file(plan, at) if written is None else None)
+            joined = aligned(loci[at], loaded, _whole_file(plan, at) if written is None else None, ask=True)
             ld, manifest["build"] = joined.ld, manifest["build"] or joined.build
             assert ld is not None
             own = written or write_panel(Panel(panel.path, ld, None), folder / f"panel{number}-{at + 1}")
@@ -130,11 +132,12 @@ def _write_trait(plan: LocusPlan, at: int, folder: Path) -> tuple[dict[str, Any]
     with reading(trait.path):
         interpret(chosen.text, source.titles)  # so that a bad value is refused under its own line number
     file = folder / f"trait{at + 1}.tsv.gz"
-    chosen.text.rename(columns=usual_name).to_csv(
-        file, sep="\t", index=False, compression={"method": "gzip", "compresslevel": 1}
-    )
+    about = {"effect_allele": astuple(source.effect_allele), "remarks": source.remarks}
+    with gzip.open(file, "wt", compresslevel=1, encoding="utf-8", newline="") as text:
+        text.write(f"{OWN_LINE}{json.dumps(about)}\n")
+        chosen.text.rename(columns=usual_name).to_csv(text, sep="\t", index=False)
     given: dict[str, Any] = {
-        "n": trait.n or (None if "n" in chosen.text else source.metadata.n),
+        "n": trait.n or (None if "n" in chosen.text or "controls" in chosen.text else source.metadata.n),
         "cases": trait.cases,
         "type": trait.type or ("binary" if source.metadata.is_binary else None),
     }

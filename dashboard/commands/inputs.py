@@ -10,7 +10,6 @@ from locuslens.core import (
     combine,
     load_locus,
 )
-from locuslens.core.data import Floats
 from locuslens.core.io import (
     Dataset,
     TraitEntry,
@@ -22,7 +21,7 @@ from locuslens.core.io import (
     read_weights,
     with_companions,
 )
-from locuslens.core.priors import GENE_ANNOTATIONS, Annotation, Track, prior_weights
+from locuslens.core.priors import GENE_ANNOTATIONS, Annotation, Track
 from locuslens.dashboard.commands.arguments import number
 
 
@@ -48,12 +47,12 @@ def given_locus(arguments: argparse.Namespace, path: Path, suffix: str = "") -> 
     return combine(cohorts, path.stem if arguments.by_cohort else None)
 
 
-def given_weights(arguments: argparse.Namespace, locus: Locus) -> Floats | None:
+def given_priors(arguments: argparse.Namespace) -> dict[Annotation, float]:
+    """Each with its fold."""
     chosen: list[tuple[Annotation, float | None]] = [(GENE_ANNOTATIONS[key], fold) for key, fold in arguments.prior]
     chosen += [(track, fold) for path, fold in arguments.track for track in _tracks(arguments, path)]
     chosen += [(read_weights(arguments.weights), None)] if arguments.weights else []
-    folds = {annotation: annotation.default_fold if fold is None else fold for annotation, fold in chosen}
-    return prior_weights(locus, folds) if folds else None
+    return {annotation: annotation.default_fold if fold is None else fold for annotation, fold in chosen}
 
 
 def _tracks(arguments: argparse.Namespace, path: Path) -> list[Track]:

@@ -22,7 +22,7 @@ def run_read(arguments: argparse.Namespace) -> None:
         arguments.file, region=arguments.region, gene=arguments.gene, columns=dict(arguments.column)
     )
     sys.stdout.write(tsv(as_gwas_ssf(statistics.variants, signed=statistics.trait.signed)))
-    tell(statistics.findings)
+    tell([*statistics.findings, *statistics.trait.assumptions])
 
 
 def run_import(arguments: argparse.Namespace) -> None:

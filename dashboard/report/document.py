@@ -128,7 +128,7 @@ def _results(scene: Scene, *, complete: bool) -> list[Component | None]:
         if complete or scene.view.tab == "finemap":
             members = set_members(scene)
         if complete and scene.view.tab != "finemap":
-            boxes.append(cards.findings_card(scene.fit.findings, "warning"))
+            boxes.append(cards.findings_card(scene.findings, "warning"))
         if complete and scene.view.tab != "coloc" and scene.coloc:
             boxes.insert(0, verdict_card(scene.coloc))
     return [

@@ -33,7 +33,7 @@ def checks_tab(scene: Scene, screen: Screen) -> Content:
     locus, theme, fitted = scene.locus, screen.theme, prepared(scene.locus)
     doubtful = np.isin(np.arange(len(locus)), fitted.outliers)
     try:
-        findings = scene.fit.findings
+        findings = scene.findings
     except Refusal as refusal:
         findings = (*locus.findings, *fitted.findings, Finding("refused", "warning", str(refusal)))
 

@@ -31,13 +31,13 @@ def finemap_tab(scene: Scene, screen: Screen) -> Content:
         panels.append(prior(locus, fit.model.weights, frame))
     shown = [item for item in scene.annotations.values() if item in scene.folds or isinstance(item, Track)]
     plot = over_genes(scene, [*panels, *tracks(locus, shown, frame)], frame)
-    below = [signals.configurations_card(fit), cards.findings_card(fit.findings, "note")]
+    below = [signals.configurations_card(fit), cards.findings_card(scene.findings, "note")]
     return Content(plot, _side(scene), below, table=partial(variant_table, scene))
 
 
 def _side(scene: Scene) -> Iterator[Component | None]:
     """Made once the plot is on its way, since a signal's trust takes further fits."""
-    yield cards.findings_card(scene.fit.findings, "warning")
+    yield cards.findings_card(scene.findings, "warning")
     yield from (signals.signal_card(scene, number, found) for number, found in scene.signals.items())
     yield from (signals.published_card(scene), signals.rejected_card(scene.fit), signals.index_card(scene))
     yield from (signals.steps_card(scene.fit), cards.story_card(scene))

@@ -51,7 +51,7 @@ def populations_tab(scene: Scene, screen: Screen) -> Content:
     side = [
         cards.figure_card(locus.ids[index], forest(own, pooled, unit, screen.theme), about, "short"),
         _heterogeneity_card(row.to_dict()),
-        cards.findings_card(scene.fit.findings, "warning"),
+        cards.findings_card(scene.findings, "warning"),
     ]
     return Content(over_genes(scene, panels, frame), side, [cards.story_card(scene)])
 

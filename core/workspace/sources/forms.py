@@ -20,13 +20,13 @@ def r_table(path: Path, scratch: Path) -> Path:
 
 
 def r_genotypes(path: Path, scratch: Path) -> Path:
-    """An R matrix of people × variants that counts ALT, with columns named chr_pos_ref_alt."""
+    """An R matrix of people × variants that counts ALT, with columns named chr_pos_ALT_REF."""
     import rdata
 
     matrix = rdata.read_rds(path)
     people, names = (pd.Series(matrix.coords[axis].to_numpy(), dtype=str) for axis in matrix.dims)
     parts = names.str.split("_", expand=True)
-    variants = listed_variants(parts[0], parts[1].astype(np.float64), names, parts[3], parts[2])
+    variants = listed_variants(parts[0], parts[1].astype(np.float64), names, parts[2], parts[3])
     write_bed_file(Genotypes(variants, matrix.to_numpy().T, people.tolist()), target := scratch / f"{path.stem}.bed")
     return target
 

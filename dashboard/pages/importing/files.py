@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from locuslens.core import Refusal
 from locuslens.core.data import BUILDS
-from locuslens.core.io import ROLES, People, counts_in_header, holds_genotypes, is_companion, populations_in, recognise
+from locuslens.core.io import ROLES, Header, People, holds_genotypes, is_companion, populations_in
 from locuslens.dashboard.components.cards import card, problem
 from locuslens.dashboard.components.controls import action, menu, select, text_box
 from locuslens.dashboard.pages.importing.form import NONE, File, Form
@@ -22,6 +22,7 @@ _MEANINGS = {
     "alt": "ALT allele",
     "beta": "Beta",
     "odds_ratio": "Odds ratio",
+    "correlation": "Correlation",
     "se": "Standard error",
     "ci_lower": "95% CI, lower",
     "ci_upper": "95% CI, upper",
@@ -38,6 +39,7 @@ _MEANINGS = {
     "allele_count": "ALT count",
     "allele_number": "Alleles called",
     "gene": "Gene",
+    "gene_symbol": "Gene symbol",
     "test": "Test",
 }
 _MOST_COLUMNS = 120
@@ -74,7 +76,7 @@ def _remove(key: str, name: str, label: str) -> Component:
 
 def _preview(file: File) -> Component:
     fields = file.table.fields
-    places = recognise(fields, None, file.stated)
+    places = Header(fields, file.stated).places
     # An id that spells out a position has two meanings, and shows under the first.
     meanings = {at: meaning for meaning, at in reversed(places.items())}
     shown = sorted(range(len(fields)), key=lambda at: at not in meanings)[:_MOST_COLUMNS]
@@ -95,7 +97,7 @@ def _preview(file: File) -> Component:
 def _lacking(file: File) -> list[Component]:
     """Only what the file does not say itself."""
     source, key = file.source, file.key
-    has = source.places.keys() | counts_in_header(source.table.fields).keys()
+    has = source.places.keys() | source.constants.keys()
 
     def box(name: str, label: str, about: str, placeholder: str = "", *, digits: bool = True) -> Component:
         return text_box(f"{name}.{key}", label, about, file.choice(name), placeholder, digits=digits)

@@ -16,6 +16,7 @@ from locuslens.core.io import (
     COLUMNS,
     NO_POSITIONS,
     ROLES,
+    Header,
     Index,
     Source,
     Table,
@@ -24,7 +25,6 @@ from locuslens.core.io import (
     likely_role,
     open_table,
     reading,
-    recognise,
 )
 from locuslens.core.runtime import Job
 from locuslens.core.workspace import Draft, LocusPlan, PanelFile, TraitFile, Workspace, write_locus
@@ -68,7 +68,7 @@ class File:
         fields, stated = self.table.fields, dict(self.table.about.get("columns", {}))
         for name, meaning in self.form.visit.chosen.items():
             if (found := re.fullmatch(rf"column\.{self.key}\.(\d+)", name)) and int(found[1]) < len(fields):
-                held = recognise(fields, None, stated)
+                held = Header(fields, dict(stated)).places
                 stated |= {old: "" for old, at in held.items() if at == int(found[1]) and meaning == NONE}
                 stated = {old: title for old, title in stated.items() if title != fields[int(found[1])]}
                 stated |= {meaning: fields[int(found[1])]} if meaning in COLUMNS else {}

@@ -1,0 +1,141 @@
+"""Whether a matrix holds r, and signed for the effect alleles. No matrix file proves either, so the data are asked."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import special
+
+from locuslens.core.data.arrays import Floats, largest
+from locuslens.core.data.findings import Finding, count
+from locuslens.core.data.ld import LD
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.statistics import GENOME_WIDE_Z
+
+CURE = "Give the genotypes, or a matrix from PLINK's --r square --keep-allele-order, with its .bim beside it."
+_JUDGES = 200
+"""The strongest variants. Their signs are searched for, and the rest follow from them."""
+_SLIP = 0.005
+"""The chance that a variant's sign departs from the matrix's convention."""
+_FREQUENCY_ERROR = 0.03
+"""The SD of a panel's frequency about the study's, which blurs which allele is the minor one."""
+_FEWEST = 4
+"""Fewer reversed variants than this are slips in the statistics, which the error model names."""
+
+
+def with_checked_signs(locus: Locus, orientation: Floats | float = 1) -> tuple[Locus, str | None]:
+    """The locus with its matrix signed anew if need be, and why the matrix is of no use if that cannot be done.
+
+    `orientation` is −1 where the matrix's labels named the other allele, so that its row has been negated already.
+    """
+    ld, z = locus.ld, locus.z * locus.has_ld
+    if ld is None or not ld.is_matrix or not locus.has_signed_ld or locus.cohorts or not z.any():
+        return locus, None
+    if _is_squared(z, ld):
+        return locus, f"The LD has no negative values, so it is probably r², not r. {CURE}"
+    search = _Search(z, ld)
+    is_trusted = locus.variants["id"].isin(locus.trusted).to_numpy()
+    as_labelled = search.best(np.where(is_trusted, 1e9, special.logit(1 - _SLIP)))
+    # With no convention to go by, most variants still agree, since ALT is mostly the minor allele.
+    by_z = search.best(np.where(is_trusted, 1e9, 1.0), decoded=True)
+    is_minor = special.ndtr((0.5 - locus.column("frequency")) / _FREQUENCY_ERROR).clip(_SLIP, 1 - _SLIP)
+    by_frequency = search.best(np.where(is_trusted, 1e9, orientation * np.nan_to_num(special.logit(is_minor))))
+    rivals = [as_labelled, by_z, by_frequency] if np.isfinite(is_minor).any() else [as_labelled, by_z]
+    best = min(rivals, key=lambda signs: signs.deviance)
+    if best is as_labelled or best.reversals < _FEWEST:
+        return locus, None
+
+    signs = search.extended(best)
+    resigned, reversed_rows = ld.scaled(signs), count(int(min((signs < 0).sum(), (signs > 0).sum())), "variant")
+    lead = int(np.abs(z).argmax())
+    if best is by_frequency:
+        how = "It fits as one signed for the minor allele, which is PLINK's default, so it was read that way."
+    elif np.abs(z - resigned.r_or_zero(np.array([lead]))[0] * z[lead]).max() < GENOME_WIDE_Z:
+        how = "The z-scores show one signal, which settles the signs, so it was signed anew from them."
+    elif as_labelled.deviance - best.deviance < _JUDGES:
+        return locus, None  # a poor panel looks as bad, and the error model allows for that
+    else:
+        return locus, (
+            f"The LD is signed for other alleles than the statistics at about {reversed_rows}, as when PLINK signs it "
+            "for the minor allele. With several signals the z-scores cannot settle which, though a column of effect "
+            f"allele frequencies may. {CURE}"
+        )
+    message = f"The LD matrix counts other alleles than {locus.trait.name} does, at {reversed_rows}. {how}"
+    return replace(locus, ld=resigned, findings=(*locus.findings, Finding("ld_resigned", "warning", message))), None
+
+
+def _is_squared(z: Floats, ld: LD) -> bool:
+    """No choice of alleles rids real r of all its negative values. And a lead's tags follow the root of r²."""
+    lead = int(np.abs(z).argmax())
+    rows = np.union1d(largest(np.abs(z), _JUDGES // 2), np.linspace(0, len(z) - 1, _JUDGES // 2).astype(int))
+    with_lead = ld.r_or_zero(np.array([lead]), rows)[0]
+    rows, with_lead = rows[with_lead != 0], with_lead[with_lead != 0]
+    r = ld.r_or_zero(rows, rows) * np.sign(with_lead) * np.sign(with_lead)[:, None]
+    if len(rows) < 20 or r.min() < 0:
+        return False
+    misfit_as_r = np.abs(z[rows] - with_lead * z[lead]).sum()
+    misfit_as_squared = np.abs(np.abs(z[rows]) - np.abs(with_lead) ** 0.5 * abs(z[lead])).sum()
+    # A tight block can be all positive, and so can the smooth matrix of a simulation. Real weak LD cannot.
+    is_rough = (np.diff(np.sign(np.diff(r))) != 0).mean() > 0.25
+    return bool(misfit_as_squared < (2 if is_rough and (r < 0.02).mean() > 0.02 else 0.4) * misfit_as_r)
+
+
+@dataclass(frozen=True, eq=False)
+class _Signs:
+    signs: Floats
+    """Of the judges."""
+    log_odds: Floats
+    """Every variant's prior for +1."""
+    deviance: float
+
+    @property
+    def reversals(self) -> int:
+        """Reversing every sign changes no r."""
+        return int(min((self.signs < 0).sum(), (self.signs > 0).sum()))
+
+
+class _Search:
+    """For signs s, s × z is normal with the covariance R + cR² + noise. cR² leaves room for any signals."""
+
+    def __init__(self, z: Floats, ld: LD) -> None:
+        self.z, self.ld, self.rows = z, ld, largest(np.abs(z), _JUDGES)
+        self.r, top = ld.r_or_zero(self.rows, self.rows), z[self.rows]
+        self.c = 2 * top[0] ** 2 / len(top)
+        self.noise = 0.2 + 0.02 * z**2 + 0.003 * top[0] ** 2 + ld.among(self.rows).deficit
+        self.covariance = self.r + self.c * self.r @ self.r + np.diag(self.noise[self.rows])
+        self.precision = np.linalg.inv(self.covariance)
+        # Proxies hold each other in place, so a move reverses one variant or a whole block.
+        self.moves = np.vstack([np.eye(len(top)), *(np.abs(self.r) > least for least in (0.9, 0.7, 0.4))])
+
+    def best(self, log_odds: Floats, *, decoded: bool = False) -> _Signs:
+        """The judges' likeliest signs."""
+        prior, top = log_odds[self.rows], self.z[self.rows]
+        signs = self._decoded(prior) if decoded else np.where(prior < 0, -1.0, 1.0)
+        while True:
+            pairs = self.precision * np.outer(signs * top, signs * top)
+            gain = 4 * ((self.moves @ pairs) * (1 - self.moves)).sum(axis=1) - 2 * self.moves @ (prior * signs)
+            if gain.max() < 1e-3:
+                # A variant whose z says nothing may have either sign, and is not charged for the one that it got.
+                log_prior = special.log_expit(prior * signs) + np.logaddexp(0, gain[: len(top)] / 2)
+                return _Signs(signs, log_odds, float(pairs.sum() - 2 * log_prior.sum()))
+            signs = signs * (1 - 2 * self.moves[gain.argmax()])
+
+    def extended(self, found: _Signs) -> Floats:
+        """Every variant's sign, as the judges predict it."""
+        r = self.ld.r_or_zero(self.rows)
+        covariance = r + self.c * self.r @ r
+        slopes = self.precision @ covariance
+        left = np.maximum(1 + self.c * (r**2).sum(axis=0) - (slopes * covariance).sum(axis=0), 0) + self.noise
+        expected = (found.signs * self.z[self.rows]) @ slopes
+        signs = np.where(2 * expected * self.z / left + found.log_odds < 0, -1.0, 1.0)
+        signs[self.rows] = found.signs
+        return signs
+
+    def _decoded(self, prior: Floats) -> Floats:
+        """From the strongest down, each sign as the stronger variants predict it."""
+        root, top = np.linalg.cholesky(self.covariance), self.z[self.rows]
+        signs, surprises = np.ones(len(top)), np.zeros(len(top))
+        for at in range(len(top)):
+            expected = root[at, :at] @ surprises[:at]
+            signs[at] = -1 if 2 * expected * top[at] / root[at, at] ** 2 + prior[at] < 0 else 1
+            surprises[at] = (signs[at] * top[at] - expected) / root[at, at]
+        return signs

@@ -1,5 +1,6 @@
 """Opening files: within limits, with progress, and with every failure turned into a refusal."""
 
+import codecs
 import csv
 import gzip
 import hashlib
@@ -27,6 +28,14 @@ TABLE_RATIO, GENOTYPE_RATIO = 100, 600
 _ALWAYS_UNPACKED = 2**27
 _BUFFER = 2**20
 _BAD_STREAM: type[Exception] = isal_zlib.error  # type: ignore[assignment]
+_BINARY_KINDS = {
+    b"\x1f\x8b": "a gzip file. Add .gz to its name",
+    b"\x28\xb5\x2f\xfd": "a zstd file. Add .zst to its name",
+    b"BZh": "a bzip2 file. Unpack it first",
+    b"\xfd7zXZ": "an xz file. Unpack it first",
+    b"PK\x03\x04": "a zip archive. Unpack it first",
+    b"\xd0\xcf\x11\xe0": "an old Excel or Office file. Save the table as xlsx or CSV",
+}
 
 
 class Damaged(Refusal):
@@ -41,8 +50,8 @@ def reading(path: Path) -> Iterator[None]:
     except Refusal as refusal:
         refusal.args = (f"{path}: {refusal}",)
         raise
-    except UnicodeDecodeError:
-        raise Refusal(f"{path}: this is not UTF-8 text. Save it as UTF-8 text, such as 'CSV UTF-8'.") from None
+    except UnicodeDecodeError as error:
+        raise Refusal(f"{path}: this is {_instead_of_text(path, error.object)}.") from None
     except (gzip.BadGzipFile, zlib.error, _BAD_STREAM, EOFError) as error:
         raise Damaged(f"{path}: the file is damaged or cut short ({error}).") from None
     except OSError as error:
@@ -53,6 +62,18 @@ def reading(path: Path) -> Iterator[None]:
         raise Refusal(f"{path}: the file holds no rows.") from None
     except (pd.errors.ParserError, csv.Error) as error:
         raise Refusal(f"{path}: the rows do not form a table ({str(error).split('error: ')[-1].strip()}).") from None
+
+
+def _instead_of_text(path: Path, data: bytes) -> str:
+    """What a file is, and the cure, going by the bytes that did not decode."""
+    if path.suffix.lower() in (".rds", ".rdata", ".rda"):  # most are gzipped, but a new name would not help
+        return "a binary file of R's. Write its table out as text, with write.table"
+    for magic, kind in _BINARY_KINDS.items():
+        if data.startswith(magic):
+            return kind
+    if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and re.search(rb"[\x01-\x08]|\x00{4}", data):
+        return "a binary file, of a kind that cannot be read here"
+    return "not UTF-8 text. Save it as UTF-8 text, such as 'CSV UTF-8'"
 
 
 @contextmanager
@@ -67,7 +88,7 @@ def refusing(message: str) -> Iterator[None]:
 
 
 def is_packed(path: Path) -> bool:
-    return path.suffix.lower() in (".gz", ".bgz")
+    return path.suffix.lower() in (".gz", ".bgz", ".zst")
 
 
 def stem(path: Path) -> str:
@@ -110,13 +131,22 @@ class _Watched(io.RawIOBase):
     def __init__(self, path: Path, ratio: int) -> None:
         self._name, self._size, self._ratio, self._unpacked = path.name, path.stat().st_size, ratio, 0
         self._file: BinaryIO = path.open("rb")
-        self._stream: Any = igzip.IGzipFile(fileobj=self._file) if is_packed(path) else self._file  # type: ignore[no-untyped-call]
+        self._stream: Any = self._file
+        if path.suffix.lower() == ".zst":
+            self._stream = pyarrow.CompressedInputStream(self._file, "zstd")
+        elif is_packed(path):
+            self._stream = igzip.IGzipFile(fileobj=self._file)  # type: ignore[no-untyped-call]
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        size: int = self._stream.readinto(buffer)
+        try:
+            size: int = self._stream.readinto(buffer)
+        except OSError as error:
+            if error.errno is None:  # pyarrow's way to report bad zstd data
+                raise EOFError(error) from None
+            raise
         self._unpacked += size
         done = self._file.tell()
         # The head of a larger file may be read, since an index may lead on from there.

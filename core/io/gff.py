@@ -1,7 +1,6 @@
 """Gene models from GTF and GFF3."""
 
-from functools import reduce
-from itertools import islice
+from functools import cache, reduce
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,8 +10,8 @@ import pandas as pd
 from locuslens.core.data.arrays import Indices
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.genes import Gene
-from locuslens.core.data.region import Region
-from locuslens.core.io.cells import chromosome_names, positions
+from locuslens.core.data.region import Region, chromosome_name
+from locuslens.core.io.cells import positions
 from locuslens.core.io.files import open_text, reading
 
 _COLUMNS = ["chromosome", "source", "kind", "start", "end", "score", "strand", "phase", "attributes"]
@@ -21,23 +20,22 @@ _LONGEST_GENE = 2_500_000
 
 def read_features(path: Path, region: Region) -> pd.DataFrame:
     """The lines of every gene that could reach into the region."""
-    parts = []
+    lines, has_lines, name_of = {}, False, cache(chromosome_name)
     with reading(path), open_text(path) as text:
-        numbered = (
-            (at, line.rstrip("\n").split("\t", 8)) for at, line in enumerate(text, 1) if "\t" in line and line[0] != "#"
-        )
-        while batch := dict(islice(numbered, 100_000)):
-            if short := next((at for at, fields in batch.items() if len(fields) < 9), None):
-                raise Refusal(f"line {short} does not have the nine fields of GTF or GFF3, parted by tabs.")
-            rows = pd.DataFrame(list(batch.values()), list(batch), _COLUMNS, dtype=str)
-            rows = rows[chromosome_names(rows["chromosome"]) == region.chromosome]
-            rows = rows.assign(start=positions(rows["start"], "the start"), end=positions(rows["end"], "the end"))
-            parts.append(
-                rows[(rows["end"] >= region.start - _LONGEST_GENE) & (rows["start"] <= region.end + _LONGEST_GENE)]
-            )
-        if not parts:
+        for at, line in enumerate(text, 1):
+            if "\t" not in line or line[0] == "#":
+                continue
+            if len(fields := line.rstrip("\n").split("\t", 8)) < 9:
+                raise Refusal(f"line {at} does not have the nine fields of GTF or GFF3, parted by tabs.")
+            has_lines = True
+            if name_of(fields[0]) == region.chromosome:
+                lines[at] = fields
+        if not has_lines:
             raise Refusal("it holds no lines of GTF or GFF3.")
-        features = pd.concat(parts).astype({"start": np.int64, "end": np.int64})
+        rows = pd.DataFrame(list(lines.values()), list(lines), _COLUMNS, dtype=str)
+        rows = rows.assign(start=positions(rows["start"], "the start"), end=positions(rows["end"], "the end"))
+        rows = rows[(rows["end"] >= region.start - _LONGEST_GENE) & (rows["start"] <= region.end + _LONGEST_GENE)]
+        features = rows.astype({"start": np.int64, "end": np.int64})
         if not (features["kind"] == "exon").any():
             raise Refusal(f"it has no exon near {region}.")
     return features

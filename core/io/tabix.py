@@ -1,8 +1,9 @@
-"""Tabix indexes: which bytes of a bgzipped file hold a region. htslib would do, but has no wheel for Windows."""
+"""Tabix and CSI indexes: which bytes of a bgzipped file hold a region. htslib has no wheel for Windows."""
 
 import gzip
 import io
 import struct
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
@@ -17,9 +18,8 @@ from locuslens.core.runtime.jobs import progress
 BLOCK = 2**16
 """No BGZF block is longer, packed or unpacked."""
 _LARGEST_INDEX = 2**28
-# Each level of bins: the number of its first bin, and log2 of the bases that one bin spans.
-_LEVELS = ((0, 29), (1, 26), (9, 23), (73, 20), (585, 17), (4681, 14))
-_LAST_BIN = 37_449  # past it, a pseudo-bin holds counts
+_TBI_BINS = 14, 5
+"""Log2 of the bases in the smallest bin, and the levels below the largest. A CSI index states its own."""
 
 
 @dataclass(frozen=True)
@@ -56,33 +56,50 @@ def locate(index: bytes, region: Region) -> Span | None:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(index)) as file:
             data = file.read(_LARGEST_INDEX)
-        magic, *_, names_size = struct.unpack_from("<4s8i", data)
-        if magic != b"TBI\1":
+        is_csi = data.startswith(b"CSI\1")
+        if is_csi:
+            shift, depth, extra = struct.unpack_from("<3I", data, 4)
+            if not extra:  # a BCF's, which leaves the chromosomes' names to the file
+                return None
+            names, at = _names(data, 40), 20 + extra
+        else:
+            (shift, depth), names = _TBI_BINS, _names(data, 32)
+            at = 36 + sum(len(name) + 1 for name in names)
+        if not (is_csi or data.startswith(b"TBI\1")) or shift + 3 * depth > 64:
             raise ValueError
-        at = 36 + names_size
-        for name in data[36 : at - 1].decode().split("\0"):
+        # Each level of bins: the number of its first bin, and log2 of the bases that one bin spans.
+        levels = [(8**level // 7, shift + 3 * (depth - level)) for level in range(depth + 1)]
+        all_bins = 8 ** (depth + 1) // 7  # past them, a pseudo-bin holds counts
+        bin_head = struct.Struct("<I8xI" if is_csi else "<II")
+        for name in names:
             (bins,), at, chunks = struct.unpack_from("<i", data, at), at + 4, []
+            is_ours = chromosome_name(name.decode()) == region.chromosome
             for _ in range(bins):
-                number, count = struct.unpack_from("<II", data, at)
-                if chromosome_name(name) == region.chromosome and number < _LAST_BIN:
-                    offsets = struct.unpack_from(f"<{2 * count}Q", data, at + 8)
-                    chunks.append((_side(number, region), min(offsets), max(offsets)))
-                at += 8 + 16 * count
-            at += 4 + 8 * struct.unpack_from("<I", data, at)[0]
+                number, count = bin_head.unpack_from(data, at)
+                if is_ours and number < all_bins:
+                    offsets = struct.unpack_from(f"<{2 * count}Q", data, at + bin_head.size)
+                    chunks.append((_side(number, levels, region), min(offsets), max(offsets)))
+                at += bin_head.size + 16 * count
+            if not is_csi:  # its linear index
+                at += 4 + 8 * struct.unpack_from("<I", data, at)[0]
             if across := [chunk for chunk in chunks if not chunk[0]]:
                 # A wide bin has lines from far away too. The file is sorted, so the bins to each side fence them off.
                 first = max([min(chunk[1] for chunk in across), *(last for side, _, last in chunks if side < 0)])
                 last = min([max(chunk[2] for chunk in across), *(first for side, first, _ in chunks if side > 0)])
                 return Span(first, last) if first < last else None
-    except (ValueError, struct.error, gzip.BadGzipFile, EOFError):
-        raise Refusal("its .tbi file is not a tabix index.") from None
+    except (ValueError, struct.error, gzip.BadGzipFile, zlib.error, EOFError):
+        raise Refusal("its index (.tbi or .csi) is damaged, or is no index.") from None
     return None
+
+
+def index_of(path: Path) -> Path | None:
+    return next(filter(Path.is_file, (Path(f"{path}.tbi"), Path(f"{path}.csi"))), None)
 
 
 def blocks_in(path: Path, region: Region) -> Iterator[bytes] | None:
     """The text in and around the region, if the file has an index that finds any."""
-    index = Path(f"{path}.tbi")
-    if not index.is_file() or (span := locate(index.read_bytes(), region)) is None:
+    index = index_of(path)
+    if index is None or (span := locate(index.read_bytes(), region)) is None:
         return None
 
     def blocks() -> Iterator[bytes]:
@@ -113,8 +130,14 @@ def lines(blocks: Iterator[bytes]) -> Iterator[str]:
     yield from [rest.decode()] if rest else []
 
 
-def _side(number: int, region: Region) -> int:
+def _names(index: bytes, at: int) -> list[bytes]:
+    """The chromosomes, which follow their length in bytes."""
+    (size,) = struct.unpack_from("<I", index, at)
+    return index[at + 4 : at + 4 + size].split(b"\0")[:-1]
+
+
+def _side(number: int, levels: list[tuple[int, int]], region: Region) -> int:
     """−1 for a bin that lies before the region, +1 for one after it, and 0 for one that reaches into it."""
-    first, shift = next(level for level in reversed(_LEVELS) if number >= level[0])
+    first, shift = next(level for level in reversed(levels) if number >= level[0])
     start = (number - first) << shift
     return -1 if start + (1 << shift) < region.start else int(start >= region.end)

@@ -1,6 +1,7 @@
 """Moving a locus to another genome build, through a UCSC chain file."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -18,6 +19,7 @@ from locuslens.core.data.region import Build, Region, build_named_in, chromosome
 from locuslens.core.io.files import reading
 
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
+_UNKNOWN_BASE = "N"
 _FARTHEST_MOVE = 10_000_000
 
 
@@ -42,20 +44,68 @@ def lifted(locus: Locus, chain: str | Path) -> Locus:
         f"{locus.trait.name} was lifted to {target or 'another build'}, which lost "
         f"{count(int((~kept).sum()), 'variant')}."
     )
-    finding = Finding("lifted", "note", message, locus.names(~kept))
-    return replace(locus, variants=variants, build=target, findings=(*locus.findings, finding)).take(kept)
+    findings = [Finding("lifted", "note", message, locus.names(~kept))]
+    if (unanchored := kept & _is_unanchored(variants) & ~_is_unanchored(locus.variants)).any():
+        message = (
+            f"The new build reverses the strand of {count(int(unanchored.sum()), 'indel')} of {locus.trait.name}. "
+            "Only its reference sequence could tell how they are written there, so they are not matched by alleles."
+        )
+        findings.append(Finding("indels_reversed", "note", message, locus.names(unanchored)))
+    return replace(locus, variants=variants, build=target, findings=(*locus.findings, *findings)).take(kept)
 
 
 def lifted_variants(variants: pd.DataFrame, chain: Path) -> tuple[pd.DataFrame, Mask]:
     """Those of one chromosome in the new build, and which of them have a place there."""
-    position, reversed_strand = _lift(
-        variants["chromosome"].iloc[0], variants["position"].to_numpy(dtype=np.int64), chain
-    )
-    alleles = {
-        name: column.mask(reversed_strand, column.str.translate(_COMPLEMENT).str[::-1])
-        for name, column in ((name, variants[name]) for name in ("effect_allele", "other_allele"))
-    }
-    return variants.assign(position=position, **alleles), position > 0
+    chromosome, before = variants["chromosome"].iloc[0], variants["position"].to_numpy(dtype=np.int64)
+    position, is_reversed = _lift(chromosome, before, chain)
+    effect, other = variants["effect_allele"].copy(), variants["other_allele"].copy()
+    if is_reversed.any():
+        pairs = [*map(_reversed_alleles, effect[is_reversed], other[is_reversed])]
+        effect[is_reversed], other[is_reversed] = (list(alleles) for alleles in zip(*pairs, strict=True))
+    variants = variants.assign(effect_allele=effect, other_allele=other)
+    if (shift := _shift_if_reversed(variants) * is_reversed).any():
+        # Across a gap in the chain, the bases that it names are no longer side by side.
+        is_whole = _lift(chromosome, before + shift, chain)[0] == position - shift
+        position = np.where(is_whole, position - shift, 0)
+    return variants.assign(position=position), position > 0
+
+
+def variants_before(variants: pd.DataFrame, chain: Path) -> pd.DataFrame:
+    """These at their places in the old build. One of several bases is listed twice, for either strand."""
+    shift = _shift_if_reversed(variants)
+    both = pd.concat([variants, variants.assign(position=variants["position"] + shift)[shift > 0]])
+    before = _positions_before(both["chromosome"].iloc[0], both["position"].to_numpy(int), chain)
+    if not before.any():
+        raise Refusal(f"{chain}: it lifts nothing to the variants of the statistics.")
+    return both.assign(position=before)[before > 0]
+
+
+def _reversed_alleles(effect: str, other: str) -> tuple[str, str]:
+    """As the other strand has them.
+
+    An indel is written with the base to its left, which was to its right and is not in the file. In a repeat it would
+    also move further left. So it gets N for that base, and cannot be taken for another variant at its new position.
+    """
+    is_indel = len(effect) != len(other) and max(len(effect), len(other)) > 1
+    is_anchored = is_indel and effect[:1] == other[:1]
+
+    def turned(allele: str) -> str:
+        if not re.fullmatch("[ACGTN]+", allele):  # unnamed, or a symbol such as <DEL>
+            return allele
+        return (_UNKNOWN_BASE if is_indel else "") + allele[is_anchored:].translate(_COMPLEMENT)[::-1]
+
+    return turned(effect), turned(other)
+
+
+def _shift_if_reversed(variants: pd.DataFrame) -> Indices:
+    """How far left of its old first base a variant starts: at its last base, or for an indel at the next one."""
+    effect, other = (variants[name].str.len().to_numpy(np.int64) for name in ("effect_allele", "other_allele"))
+    return np.where(effect == other, np.maximum(effect - 1, 0), _is_unanchored(variants))
+
+
+def _is_unanchored(variants: pd.DataFrame) -> Mask:
+    effect, other = (variants[name].str.startswith(_UNKNOWN_BASE) for name in ("effect_allele", "other_allele"))
+    return (effect | other).to_numpy(bool)
 
 
 def region_lifted(region: Region, chain: Path) -> Region:
@@ -74,17 +124,20 @@ def region_before(region: Region, chain: Path) -> Region:
     return _bulk(region, before[inside]).widened(500)
 
 
-def positions_before(chromosome: str, positions: Indices, chain: Path) -> Indices:
-    """What lifts to each of these, or 0. A stretch moves by few different amounts, so each of those is tried."""
+def _positions_before(chromosome: str, positions: Indices, chain: Path) -> Indices:
+    """What lifts to each of these, or 0. A stretch moves in few different ways, so each of those is tried."""
     span = region_before(Region(chromosome, int(positions.min()), int(positions.max())).widened(500), chain)
-    grid, before = np.arange(span.start, span.end, 100), np.zeros(len(positions), dtype=np.int64)
-    after = _lift(chromosome, grid, chain)[0]
-    shifts, sizes = np.unique((after - grid)[after > 0], return_counts=True)
-    for shift in shifts[np.argsort(-sizes)][:200]:
-        if len(left := np.flatnonzero((before == 0) & (positions > shift))):
+    grid, before = np.arange(max(span.start, 1), span.end, 100), np.zeros(len(positions), dtype=np.int64)
+    after, is_reversed = _lift(chromosome, grid, chain)
+    # Within a block of the chain, new position = direction × old position + shift.
+    directions = np.where(is_reversed, -1, 1)
+    moves = Counter(zip(directions[after > 0], (after - directions * grid)[after > 0], strict=True))
+    for (direction, shift), _ in moves.most_common(200):
+        guess = direction * (positions - shift)
+        if len(left := np.flatnonzero((before == 0) & (guess > 0))):
             with suppress(Refusal):
-                right = left[_lift(chromosome, positions[left] - shift, chain)[0] == positions[left]]
-                before[right] = positions[right] - shift
+                right = left[_lift(chromosome, guess[left], chain)[0] == positions[left]]
+                before[right] = guess[right]
     return before
 
 

@@ -12,6 +12,7 @@ import pyarrow.compute
 from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.locus import variant_table
+from locuslens.core.data.region import Region
 from locuslens.core.io.cells import chromosome_names
 
 
@@ -19,7 +20,7 @@ from locuslens.core.io.cells import chromosome_names
 class Genotypes:
     variants: pd.DataFrame
     counts: Floats
-    """Variants × people: copies of the effect allele, NaN where there is no call."""
+    """Variants × people: copies of the effect allele, or its dosage. NaN where there is no call."""
     people: list[str]
 
 
@@ -45,6 +46,10 @@ def listed_variants(
     return variant_table({"id": ids, "chromosome": chromosome_names(chromosome), "position": position} | alleles)
 
 
+def region_of(near: pd.DataFrame) -> Region:
+    return Region(near["chromosome"].iloc[0], int(near["position"].min()), int(near["position"].max()))
+
+
 def rows_near(variants: pd.DataFrame, near: pd.DataFrame) -> Indices:
     """Those that have the place or the id of a variant in `near`."""
     placed = variants["chromosome"].isin(near["chromosome"].unique()) & variants["position"].isin(near["position"])
@@ -63,6 +68,13 @@ def unix_library(name: str) -> ModuleType:
         return import_module(name)
     except ImportError:
         raise Refusal(f"reading it takes {name}, which Windows lacks. Convert it with PLINK 2's --make-bed.") from None
+
+
+def optional_library(name: str, extra: str) -> ModuleType:
+    try:
+        return import_module(name)
+    except ImportError:
+        raise Refusal(f"reading it takes the {name.partition('.')[0]} package: install locuslens[{extra}].") from None
 
 
 def _span(table: pd.DataFrame) -> str:

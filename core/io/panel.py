@@ -1,25 +1,46 @@
 """LD panels, whatever their format."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from locuslens.core.data.findings import Refusal
+from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.ld import LD
 from locuslens.core.data.locus import is_blank
-from locuslens.core.io.chain import lifted_variants, positions_before
+from locuslens.core.io.bgen import bgen_roster, read_bgen
+from locuslens.core.io.chain import lifted_variants, variants_before
+from locuslens.core.io.dosages import has_dosages, read_dosages, write_dosages
 from locuslens.core.io.files import reading
 from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.matrices import read_matrix
-from locuslens.core.io.people import People
+from locuslens.core.io.ped import ped_roster, read_ped
+from locuslens.core.io.people import People, Roster
 from locuslens.core.io.plink import plink_roster, read_bed_file, read_pgen, write_bed_file, write_bim
 from locuslens.core.io.vcf import read_vcf, vcf_roster
 
 _MAIN_FILE = {".bim": ".bed", ".fam": ".bed", ".pvar": ".pgen", ".psam": ".pgen"}
-_VCF_SUFFIXES = (".vcf", ".vcf.gz", ".vcf.bgz", ".bcf")
+# These also stand alone, as a recombination map and a list of samples.
+_MAIN_FILE_IF_THERE = {".map": ".ped", ".sample": ".bgen"}
+
+
+class _Format(NamedTuple):
+    roster: Callable[[Path], Roster]
+    read: Callable[[Path, pd.DataFrame, People], Genotypes]
+
+
+_FORMATS = {
+    (".vcf", ".vcf.gz", ".vcf.bgz", ".vcf.zst", ".bcf"): _Format(vcf_roster, read_vcf),
+    (".bed",): _Format(plink_roster, read_bed_file),
+    (".pgen",): _Format(plink_roster, read_pgen),
+    (".ped",): _Format(ped_roster, read_ped),
+    (".bgen",): _Format(bgen_roster, read_bgen),
+    (".dosages",): _Format(plink_roster, read_dosages),
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +52,7 @@ class Panel:
     genotypes: Genotypes | None = None
     problem: str | None = None
     """Why it can colour a plot, but not be fitted with."""
+    findings: tuple[Finding, ...] = ()
 
 
 def read_panel(
@@ -45,12 +67,9 @@ def read_panel(
     """Genotypes or a matrix. Of a large file, only the variants `near` these are loaded. A `chain` lifts genotypes."""
     path, people = main_file(Path(path)), people or People()
     if chain and holds_genotypes(path):
-        near = near.assign(position=positions_before(near["chromosome"].iloc[0], near["position"].to_numpy(int), chain))
-        near = near[near["position"] > 0]
-    if path.name.lower().endswith(_VCF_SUFFIXES):
-        genotypes = read_vcf(path, near, people)
-    elif path.suffix in (".bed", ".pgen"):
-        genotypes = (read_bed_file if path.suffix == ".bed" else read_pgen)(path, near, people)
+        near = variants_before(near, chain)
+    if form := _format_of(path):
+        genotypes = form.read(path, near, people)
     elif people != People():
         raise Refusal(f"{path}: samples can be chosen from genotypes, but not from a matrix.")
     else:
@@ -71,7 +90,8 @@ def read_panel(
     frequency[has_gaps] = np.nansum(gapped, axis=1) / (2 * np.where(called, called, np.nan))
     with reading(path):
         ld = LD.from_genotypes(counts.T, in_sample=in_sample)
-    return Panel(path, ld, genotypes.variants.assign(frequency=frequency), genotypes)
+    findings = people.findings(form.roster(path)) if people.lines else ()
+    return Panel(path, ld, genotypes.variants.assign(frequency=frequency), genotypes, findings=findings)
 
 
 def _by_site(genotypes: Genotypes) -> Genotypes:
@@ -84,13 +104,19 @@ def _by_site(genotypes: Genotypes) -> Genotypes:
     return replace(genotypes, variants=genotypes.variants.iloc[first], counts=counts)
 
 
+def _format_of(path: Path) -> _Format | None:
+    return next((form for suffixes, form in _FORMATS.items() if path.name.lower().endswith(suffixes)), None)
+
+
 def holds_genotypes(path: Path) -> bool:
-    return path.name.lower().endswith((*_VCF_SUFFIXES, ".bed", ".pgen"))
+    return _format_of(path) is not None
 
 
 def populations_in(path: Path, people: People) -> tuple[int, dict[str, int]]:
     """How many people can be used, and how many of them each population has."""
-    roster = plink_roster(path) if path.suffix in (".bed", ".pgen") else vcf_roster(path)
+    form = _format_of(path)
+    assert form is not None
+    roster = form.roster(path)
     with reading(path):
         return len(people.among(roster)), people.populations(roster)
 
@@ -100,6 +126,9 @@ def write_panel(panel: Panel, prefix: Path) -> Path:
     if panel.problem:
         suffix = ".ld.gz" if panel.path.suffix == ".gz" else ".ld"
         return Path(shutil.copyfile(panel.path, f"{prefix}{suffix}"))
+    if panel.genotypes and has_dosages(panel.genotypes):
+        write_dosages(panel.genotypes, path := prefix.with_suffix(".dosages"))
+        return path
     if panel.genotypes:
         write_bed_file(panel.genotypes, path := prefix.with_suffix(".bed"))
         return path
@@ -112,9 +141,11 @@ def write_panel(panel: Panel, prefix: Path) -> Path:
 
 
 def main_file(path: Path) -> Path:
-    """PLINK's files may be named by any one of them, or by their prefix."""
-    path = path.with_suffix("") if path.name.endswith(".pvar.zst") else path
+    """PLINK's and BGEN's files may be named by any one of them, or by their prefix."""
+    path = path.with_suffix("") if path.name.endswith((".pvar.zst", ".bgen.bgi")) else path
+    if path.suffix in _MAIN_FILE_IF_THERE and (main := path.with_suffix(_MAIN_FILE_IF_THERE[path.suffix])).is_file():
+        return main
     if path.suffix in _MAIN_FILE:
         return path.with_suffix(_MAIN_FILE[path.suffix])
-    completed = (Path(f"{path}{suffix}") for suffix in ("", ".bed", ".pgen"))
+    completed = (Path(f"{path}{suffix}") for suffix in ("", ".bed", ".pgen", ".bgen", ".ped"))
     return next((found for found in completed if found.is_file()), path)

@@ -47,7 +47,7 @@ def read_bed_file(bed: Path, near: pd.DataFrame, people: People) -> Genotypes:
 
 
 def read_pgen(pgen: Path, near: pd.DataFrame, people: People) -> Genotypes:
-    """Hard calls, with a row for each alternate allele."""
+    """Dosages where it has them, or else calls, with a row for each alternate allele."""
     roster, listing = plink_roster(pgen), _beside(pgen, ".pvar", ".pvar.zst", ".bim")
     with reading(pgen):
         pgen.stat()
@@ -69,10 +69,10 @@ def read_pgen(pgen: Path, near: pd.DataFrame, people: People) -> Genotypes:
                 everything = listed_variants(table["chromosome"], table["position"], table["id"], blank, blank)
                 rows, chosen = rows_near(everything, near).tolist(), people.among(roster)
                 alleles = [(at, allele) for at in rows for allele in range(1, sites.get_allele_ct(at))]
-                calls, subset = np.empty((len(alleles), len(chosen)), dtype=np.int8), np.array(chosen, dtype=np.uint32)
+                calls, subset = np.empty((len(alleles), len(chosen)), np.float32), np.array(chosen, np.uint32)
                 with pgenlib.PgenReader(bytes(pgen), len(roster), sample_subset=subset, pvar=sites) as reader:
                     for row, (at, allele) in zip(calls, alleles, strict=True):
-                        reader.read(at, row, allele)
+                        reader.read_dosages(at, row, allele)
                 variants = everything.iloc[[at for at, _ in alleles]].assign(
                     effect_allele=[sites.get_allele_code(at, allele).decode().upper() for at, allele in alleles],
                     other_allele=[sites.get_allele_code(at, 0).decode().upper() for at, _ in alleles],
@@ -113,12 +113,16 @@ def write_bed_file(genotypes: Genotypes, bed: Path) -> None:
     codes = np.array([3, 2, 0, 1], dtype=np.uint8)[np.nan_to_num(genotypes.counts, nan=3).round().astype(np.uint8)]
     codes = np.pad(codes, ((0, 0), (0, -len(genotypes.people) % 4))).reshape(len(codes), -1, 4)
     bed.write_bytes(BED_MAGIC + np.bitwise_or.reduce(codes << _SHIFTS, axis=2).tobytes())
-    write_bim(genotypes.variants, bed.with_suffix(".bim"))
+    write_bim_and_fam(genotypes, bed)
+
+
+def write_bim_and_fam(genotypes: Genotypes, beside: Path) -> None:
+    write_bim(genotypes.variants, beside.with_suffix(".bim"))
     lines = (f"{person}\t{person}\t0\t0\t0\t-9\n" for person in genotypes.people)
-    bed.with_suffix(".fam").write_text("".join(lines), encoding="utf-8", newline="")
+    beside.with_suffix(".fam").write_text("".join(lines), encoding="utf-8", newline="")
 
 
 def _beside(genotypes: Path, *suffixes: str) -> Path:
-    """The first of these companions that exists. A .bed goes with the last alone."""
-    paths = [genotypes.with_suffix(suffix) for suffix in (suffixes[-1:] if genotypes.suffix == ".bed" else suffixes)]
+    """The first of these companions that exists. All but a .pgen go with the last alone."""
+    paths = [genotypes.with_suffix(suffix) for suffix in (suffixes if genotypes.suffix == ".pgen" else suffixes[-1:])]
     return next((path for path in paths if path.is_file()), paths[0])

@@ -23,19 +23,35 @@ ROLES = {
     "chain": "Liftover chain",
 }
 _BY_SUFFIX = {
-    "ld": "pgen bcf npy npz ld vcor vcor1 vcor2",
+    "ld": "pgen ped bgen dosages bcf npy npz bin bcor ld vcor vcor1 vcor2",
     "track": "narrowpeak broadpeak annotations",
     "genes": "gtf gff gff3",
     "recombination": "gmap map",
     "chain": "chain",
-    "samples": "panel keep samples",
+    "samples": "panel keep sample samples",
 }
-_COMPANIONS = (".bim", ".fam", ".pvar", ".pvar.zst", ".psam", ".tbi", ".csi", ".vars", "-meta.yaml")
+_COMPANIONS = (
+    ".bim",
+    ".fam",
+    ".pvar",
+    ".pvar.zst",
+    ".psam",
+    ".tbi",
+    ".csi",
+    ".bgi",
+    ".bcor.idx",
+    ".vars",
+    "-meta.yaml",
+)
+# These are companions only beside a file of the same name.
+_COMPANION_OF = {".gz": ".npz", ".map": ".ped", ".sample": ".bgen"}
 
 
 def is_companion(path: Path) -> bool:
     """Whether it is only read along with another file."""
-    return path.name.endswith(_COMPANIONS) or (path.suffix == ".gz" and path.with_suffix(".npz").exists())
+    if path.suffix in _COMPANION_OF:
+        return path.with_suffix(_COMPANION_OF[path.suffix]).exists()
+    return path.name.endswith(_COMPANIONS)
 
 
 def likely_role(path: Path) -> str:

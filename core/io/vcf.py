@@ -1,6 +1,7 @@
-"""Genotypes in VCF and BCF."""
+"""Genotypes and dosages in VCF and BCF."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,11 @@ from locuslens.core.data.findings import Refusal
 from locuslens.core.data.region import Region, chromosome_name
 from locuslens.core.io import tabix
 from locuslens.core.io.files import GENOTYPE_RATIO, open_text, reading
-from locuslens.core.io.genotypes import Genotypes, Unmatched, listed_variants, unix_library
+from locuslens.core.io.genotypes import Genotypes, Unmatched, listed_variants, region_of, unix_library
 from locuslens.core.io.people import People, Roster
 from locuslens.core.runtime.jobs import progress
+
+_ROUNDING = 0.01
 
 
 def vcf_roster(path: Path) -> Roster:
@@ -25,12 +28,12 @@ def vcf_roster(path: Path) -> Roster:
 
 
 def read_vcf(path: Path, near: pd.DataFrame, people: People) -> Genotypes:
-    """A row for each alternate allele. A haploid call counts twice, as PLINK counts a male's X."""
+    """A row for each alternate allele, from DS or else GT. A haploid call counts twice, as PLINK counts a male's X."""
     roster = vcf_roster(path)
-    region = Region(near["chromosome"].iloc[0], int(near["position"].min()), int(near["position"].max()))
+    region = region_of(near)
     with reading(path):
         chosen = people.among(roster)
-        if region.chromosome and any(Path(f"{path}.{index}").is_file() for index in ("tbi", "csi")):
+        if region.chromosome and tabix.index_of(path):
             try:
                 found = _parse(_lines(path, region), near, roster, chosen)
                 if found.variants["position"].isin(near["position"]).mean() > 0.5:
@@ -100,12 +103,49 @@ def _counts(site: list[str], allele: str, people: int) -> Floats:
     ):
         counts: Floats = np.add(codes[::4] == ord(allele), codes[2::4] == ord(allele), dtype=np.float32)
         return counts
-    calls = site[9].split()
-    if len(calls) != people or not site[8].startswith("GT"):
-        raise Refusal(f"the variant at {site[0]}:{site[1]} does not have a GT call for each person.")
-    calls = [call.partition(":")[0] for call in calls] if ":" in site[8] else calls
+    cells, keys = site[9].split(), site[8].split(":")
+    if len(cells) != people or not {"GT", "DS"} & set(keys):
+        raise Refusal(f"the variant at {site[0]}:{site[1]} does not have a GT call or a DS dosage for each person.")
+    fields = _fields(cells, keys)
+    calls = fields.get("GT", ["."] * people)
     known = {call: _count(call, allele) for call in set(calls)}
-    return np.fromiter(map(known.get, calls), np.float32, people)
+    counts = np.fromiter(map(known.__getitem__, calls), np.float32, people)
+    if "DS" not in fields:
+        return counts
+    dosages = _dosages(site, fields["DS"], int(allele))
+    ploidy = {call: 1 + call.count("/") + call.count("|") for call in known}
+    # A lone "." is haploid only in a record that tells ploidies apart.
+    if "./." not in known and not any(map(str.isdigit, known)):
+        ploidy["."] = 2
+    scaled = dosages * np.fromiter((2 / ploidy[call] for call in calls), np.float32, people)
+    if not (scaled > 2 + _ROUNDING).any():  # or else haploid dosages were written from 0 to 2 already
+        dosages = scaled
+    if (wrong := (dosages < -_ROUNDING) | (dosages > 2 + _ROUNDING)).any():
+        raise Refusal(f"the variant at {site[0]}:{site[1]} has a dosage of {dosages[wrong][0]:g}, outside 0 to 2.")
+    # PLINK 2 leaves DS out where it equals the call.
+    return np.where(np.isnan(dosages), counts, dosages.clip(0, 2))
+
+
+def _fields(cells: list[str], keys: list[str]) -> dict[str, Sequence[str]]:
+    """Everyone's value for each key of FORMAT. A person's last values may be left out."""
+    if len(keys) == 1:
+        return {keys[0]: cells}
+    return dict(zip(keys, zip_longest(*(cell.split(":") for cell in cells), fillvalue="."), strict=False))
+
+
+def _dosages(site: list[str], values: Sequence[str], allele: int) -> Floats:
+    """DS has a value for each alternate allele."""
+    alternates = site[4].count(",") + 1
+    try:
+        if alternates > 1:
+            lists = [["."] * alternates if value == "." else value.split(",") for value in values]
+            if any(len(own) != alternates for own in lists):
+                raise ValueError
+            values = [own[allele - 1] for own in lists]
+        with np.errstate(over="ignore"):
+            return np.array(["nan" if value == "." else value for value in values], dtype=np.float32)
+    except ValueError:
+        raise Refusal(f"the DS of the variant at {site[0]}:{site[1]} is not a number for each ALT allele.") from None
 
 
 def _count(call: str, allele: str) -> float:

@@ -1,9 +1,11 @@
 import numpy as np
+import pyarrow
 import pytest
 
 from locuslens.core import Refusal, load_locus
 from locuslens.core.data.region import Region
-from locuslens.core.io import tabix
+from locuslens.core.io import People, tabix
+from locuslens.core.io.panel import read_panel
 from locuslens.core.io.sumstats import read_sumstats
 from tests.helpers import IDS, ROWS, base_table, bgzip, haplotypes, write, write_plink, write_vcf
 
@@ -73,12 +75,13 @@ def test_a_damaged_binary_panel_is_refused(tmp_path, name):
         ld_of(tmp_path, tmp_path / name)
 
 
-def test_tabix_finds_what_htslib_finds_and_reads_little_else(tmp_path):
+@pytest.mark.parametrize("index", [{}, {"csi": True}, {"csi": True, "min_shift": 12}])
+def test_tabix_finds_what_htslib_finds_and_reads_little_else(tmp_path, index):
     rng = np.random.default_rng(0)
     rows = [(c, p) for c in ("chr1", "chr2", "chrX") for p in np.cumsum(rng.integers(1, 4000, 30_000))]
     (path := tmp_path / "g.tsv").write_text("chrom\tpos\tz\n" + "".join(f"{c}\t{p}\t{p % 97 / 20}\n" for c, p in rows))
-    packed = bgzip(path, seq_col=0, start_col=1, end_col=1, line_skip=1)
-    with pysam.TabixFile(str(packed)) as peer:
+    packed = bgzip(path, seq_col=0, start_col=1, end_col=1, line_skip=1, **index)
+    with pysam.TabixFile(str(packed), index=str(tabix.index_of(packed))) as peer:
         for chromosome, start in zip(
             rng.choice(["1", "2", "X"], 20), [1, *rng.integers(1, 59_000_000, 19)], strict=True
         ):
@@ -86,3 +89,88 @@ def test_tabix_finds_what_htslib_finds_and_reads_little_else(tmp_path):
             wanted = [int(line.split()[1]) for line in peer.fetch(f"chr{chromosome}", region.start - 1, region.end)]
             assert read_sumstats(packed, region=region).variants["position"].tolist() == wanted
             assert len(list(tabix.lines(tabix.blocks_in(packed, region)))) < 10_000
+
+
+def test_a_vcf_with_a_csi_is_read_by_region(tmp_path):
+    vcf = write_vcf(tmp_path / "p.vcf", SITES, HAPLOTYPES)
+    vcf.write_text(vcf.read_text() + "2\t5\t.\tA\tG\t.\t.\t.\n")  # refused, if it is reached
+    packed = bgzip(vcf, preset="vcf", csi=True)
+    assert ld_of(tmp_path, packed) == pytest.approx(np.corrcoef(GENOTYPES.T), abs=1e-5)
+    index = tmp_path / "p.vcf.gz.csi"
+    index.write_bytes(index.read_bytes()[:60])
+    with pytest.raises(Refusal, match=r"index .* is damaged"):
+        ld_of(tmp_path, packed)
+    index.unlink()
+    with pytest.raises(Refusal, match="a line is cut short"):
+        ld_of(tmp_path, packed)
+
+
+def test_a_pvar_may_be_packed(tmp_path):
+    pgen(tmp_path, "#IID\n" + "".join(f"p{k}\n" for k in range(60)))
+    (packed := tmp_path / "p.pvar.zst").write_bytes(pyarrow.compress((tmp_path / "p.pvar").read_bytes(), "zstd"))
+    (tmp_path / "p.pvar").unlink()
+    assert ld_of(tmp_path, packed) == pytest.approx(np.corrcoef(GENOTYPES.T), abs=1e-5)
+
+
+def ped(tmp_path, lines, sites):
+    (tmp_path / "t.ped").write_text("".join(f"f p{k} 0 0 1 -9 {line}\n" for k, line in enumerate(lines)))
+    (tmp_path / "t.map").write_text(sites)
+    return tmp_path / "t.ped"
+
+
+@pytest.mark.parametrize(("between", "cm"), [(" ", "0"), ("", "")])
+def test_a_ped_gives_the_same_ld(tmp_path, between, cm):
+    lines = ["\t".join(between.join(["GG", "AG", "AA"][count]) for count in person) for person in GENOTYPES]
+    ped(tmp_path, lines, "".join(f"{c} {name} {cm} {position}\n" for c, name, position, *_ in SITES))
+    for name in ("t", "t.ped", "t.map"):
+        assert ld_of(tmp_path, tmp_path / name) == pytest.approx(np.corrcoef(GENOTYPES.T), abs=1e-5)
+
+
+def test_a_ped_with_missing_calls_a_third_allele_and_a_variant_left_out(tmp_path):
+    lines = ["A G  G G  A G  G G  0 0", "0 0  G T  A A  G G  0 0", "G G  GA G  G G  G G  0 0"]
+    path = ped(tmp_path, lines, "1 s1 0 1000000\n1 s2 0 1001000\n1 s3 0 -1002000\n1 s4 0 1003000\n1 s5 0 1004000\n")
+    found = read_panel(path, read_sumstats(write(base_table(), tmp_path / "g.tsv")).variants).genotypes
+    names = found.variants["id"] + " " + found.variants["other_allele"] + ">" + found.variants["effect_allele"]
+    assert names.tolist() == ["s1 G>A", "s2 G>T", "s2 G>GA", "s4 >G", "s5 >0"]
+    np.testing.assert_array_equal(found.counts, [[1, np.nan, 0], [0, 1, 0], [0, 0, 1], [2, 2, 2], [np.nan] * 3])
+
+
+@pytest.mark.parametrize(
+    ("lines", "sites", "cause"),
+    [
+        (["A G", "A A", "A"], "1 s1 0 1000000", r"t\.ped: line 3 has 1 allele, but .* take 2"),
+        (["A G", "A A", ""], "1 s1 0 1000000", r"t\.ped: .*six fields"),
+        (["1 2", "1 1", "2 2"], "1 s1 0 1000000", "its alleles are numbers"),
+        (["A G", "A A", "G G"], "1 s1", r"t\.map: .*a position"),
+        (["A G", "A A", "G G"], "", r"t\.map: .*a position"),
+    ],
+)
+def test_a_broken_ped_is_refused(tmp_path, lines, sites, cause):
+    with pytest.raises(Refusal, match=cause):
+        ld_of(tmp_path, ped(tmp_path, lines, sites))
+
+
+def listing(numbers, line="p{0}\n"):
+    return "".join(line.format(k, "AFR" if k % 2 else "EUR") for k in numbers)
+
+
+@pytest.mark.parametrize(
+    ("text", "population", "expected"),
+    [
+        (listing(range(50, 100)), None, ("warning", "10 of the 50 people")),
+        (listing(range(50, 100), "p{0},"), None, ("warning", "10 of the 50 people")),
+        ("#FID IID\n" + listing(range(20, 70), "0 p{0}\n\n"), None, ("note", "40 of the 50 people")),
+        (listing(range(100)), None, ("note", "60 of the 100 people")),
+        ("sample pop\n" + listing(range(50, 100), "p{0} {1}\n"), "eur", ("warning", "5 of the 25 EUR people")),
+        ("ID_1 ID_2 missing\n0 0 0\n" + listing(range(20), "p{0} p{0} 0\n"), None, None),
+        (listing([*range(20), 3]), None, None),
+        ("sample pop\n" + listing(range(500), "p{0} {1}\n"), "EUR", None),
+    ],
+)
+def test_a_list_of_samples_says_what_matched(tmp_path, text, population, expected):
+    (samples := tmp_path / "samples.txt").write_text(text)
+    near = read_sumstats(write(base_table(), tmp_path / "g.tsv")).variants
+    panel = read_panel(write_plink(tmp_path / "p", SITES, GENOTYPES), near, people=People.read(samples, population))
+    rest = " in samples.txt are in the panel; the LD comes from those."
+    found = [(finding.code, finding.severity, finding.message) for finding in panel.findings]
+    assert found == ([("samples_matched", expected[0], expected[1] + rest)] if expected else [])

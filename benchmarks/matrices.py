@@ -32,7 +32,9 @@ def outcomes(seed, design):
 
 
 def main(first_seed=1000, loci=30, designs=("matched", "meta_analysis")):
-    rows = [row for design in designs for seed in range(first_seed, first_seed + loci) for row in outcomes(seed, design)]
+    rows = [
+        row for design in designs for seed in range(first_seed, first_seed + loci) for row in outcomes(seed, design)
+    ]
     print(pd.DataFrame(rows).groupby(["design", "columns", "matrix"], sort=False).sum().astype(int).to_string())
 
 

@@ -21,6 +21,9 @@ from locuslens.core.model.prepared import Prepared, prepare
 from locuslens.core.priors.effect_size import EffectPrior
 
 
+_SAID_ELSEWHERE = ("exact_proxies", "effect_allele_assumed")
+
+
 class Result(Protocol):
     @property
     def call(self) -> Call:
@@ -85,7 +88,7 @@ class Colocalization:
     def _findings(self) -> Iterator[Finding]:
         for side, locus in enumerate(self.pair.loci):
             found = self.pair.best_fit(side).findings if self.of("abf") else locus.findings
-            yield from (f for f in found if f.code != "exact_proxies" and (f.code != "without_ld" or f.variants))
+            yield from (f for f in found if f.code not in _SAID_ELSEWHERE and (f.code != "without_ld" or f.variants))
         if self.of("abf") and (whole := self.of("abf")[0]).prior_scale < 1:
             yield Finding(
                 "priors_scaled",

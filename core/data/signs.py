@@ -35,6 +35,9 @@ def with_checked_signs(locus: Locus, orientation: Floats | float = 1) -> tuple[L
     search = _Search(z, ld)
     is_trusted = locus.variants["id"].isin(locus.trusted).to_numpy()
     as_labelled = search.best(np.where(is_trusted, 1e9, special.logit(1 - _SLIP)))
+    if not as_labelled.reversals and as_labelled.deviance < len(search.rows) / 2:
+        return locus, None
+
     # With no convention to go by, most variants still agree, since ALT is mostly the minor allele.
     by_z = search.best(np.where(is_trusted, 1e9, 1.0), decoded=True)
     is_minor = special.ndtr((0.5 - locus.column("frequency")) / _FREQUENCY_ERROR).clip(_SLIP, 1 - _SLIP)
@@ -72,11 +75,12 @@ def _is_squared(z: Floats, ld: LD) -> bool:
     r = ld.r_or_zero(rows, rows) * np.sign(with_lead) * np.sign(with_lead)[:, None]
     if len(rows) < 20 or r.min() < 0:
         return False
-    misfit_as_r = np.abs(z[rows] - with_lead * z[lead]).sum()
-    misfit_as_squared = np.abs(np.abs(z[rows]) - np.abs(with_lead) ** 0.5 * abs(z[lead])).sum()
+    misfit_as_r, misfit_as_squared = (
+        np.abs(np.abs(z[rows]) - np.abs(with_lead) ** power * abs(z[lead])).sum() for power in (1, 0.5)
+    )
     # A tight block can be all positive, and so can the smooth matrix of a simulation. Real weak LD cannot.
     is_rough = (np.diff(np.sign(np.diff(r))) != 0).mean() > 0.25
-    return bool(misfit_as_squared < (2 if is_rough and (r < 0.02).mean() > 0.02 else 0.4) * misfit_as_r)
+    return bool(misfit_as_squared < (2 if is_rough and ((r > 0) & (r < 0.02)).mean() > 0.02 else 0.4) * misfit_as_r)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +98,14 @@ class _Signs:
 
 
 class _Search:
-    """For signs s, s × z is normal with the covariance R + cR² + noise. cR² leaves room for any signals."""
+    """For signs s, s × z is normal with the covariance τR + cR² + noise. τ allows for a panel, and cR² for signals."""
 
     def __init__(self, z: Floats, ld: LD) -> None:
         self.z, self.ld, self.rows = z, ld, largest(np.abs(z), _JUDGES)
         self.r, top = ld.r_or_zero(self.rows, self.rows), z[self.rows]
-        self.c = 2 * top[0] ** 2 / len(top)
-        self.noise = 0.2 + 0.02 * z**2 + 0.003 * top[0] ** 2 + ld.among(self.rows).deficit
-        self.covariance = self.r + self.c * self.r @ self.r + np.diag(self.noise[self.rows])
+        self.tau, self.c = 1 + 0.003 * top[0] ** 2, 2 * top[0] ** 2 / len(top)
+        self.noise = self.tau * (0.05 + 2 * ld.among(self.rows).deficit) + 0.02 * z**2
+        self.covariance = self.tau * self.r + self.c * self.r @ self.r + np.diag(self.noise[self.rows])
         self.precision = np.linalg.inv(self.covariance)
         # Proxies hold each other in place, so a move reverses one variant or a whole block.
         self.moves = np.vstack([np.eye(len(top)), *(np.abs(self.r) > least for least in (0.9, 0.7, 0.4))])
@@ -122,9 +126,9 @@ class _Search:
     def extended(self, found: _Signs) -> Floats:
         """Every variant's sign, as the judges predict it."""
         r = self.ld.r_or_zero(self.rows)
-        covariance = r + self.c * self.r @ r
+        covariance = self.tau * r + self.c * self.r @ r
         slopes = self.precision @ covariance
-        left = np.maximum(1 + self.c * (r**2).sum(axis=0) - (slopes * covariance).sum(axis=0), 0) + self.noise
+        left = np.maximum(self.tau + self.c * (r**2).sum(axis=0) - (slopes * covariance).sum(axis=0), 0) + self.noise
         expected = (found.signs * self.z[self.rows]) @ slopes
         signs = np.where(2 * expected * self.z / left + found.log_odds < 0, -1.0, 1.0)
         signs[self.rows] = found.signs

@@ -65,9 +65,10 @@ def least_sample_size(variants: pd.DataFrame, *, has_odds: bool) -> float:
     lead = variants.iloc[int(variants["z"].abs().argmax())]
     # The t statistic of such a variant has a square of 19 n, and its p is that of a z with a square of 3 n.
     least = float(z_from_log10p(lead["log10p"]) ** 2 / 3 if lead["has_p"] else lead["z"] ** 2 / 19)
-    if has_odds:  # 1 / se² is n φ(1 − φ) 2p(1 − p), and φ(1 − φ) is at most 1/4. Half of that allows for uneven n.
+    # 1 / se² is n φ(1 − φ) 2p(1 − p), and φ(1 − φ) is at most 1/4. A fifth allows for n being an effective size.
+    if has_odds and len(variants) >= _ENOUGH:
         spread = (2 * variants["maf"] * (1 - variants["maf"])).fillna(0.5).clip(0.1)
-        return float(np.fmax(least, (2 / (spread * variants["se"] ** 2)).median()))
+        return float(np.fmax(least, (4 / (spread * variants["se"] ** 2)).median() / 5))
     return least
 
 

@@ -73,8 +73,8 @@ def _text_chunks(layout: Layout, region: Region | None, only: Collection[int] | 
 
 def _unpack_info(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """DICE writes its statistics into a VCF's INFO, as in Gene=A;Pvalue=0.2."""
-    values = (rows[7].str.extract(f"(?:^|;){key}=([^;]*)", expand=False).fillna("") for key in keys)
-    return pd.concat([rows, *values], axis=1, ignore_index=True)
+    values = {at: rows[7].str.extract(f"(?:^|;){key}=([^;]*)")[0].fillna("") for at, key in enumerate(keys, 8)}
+    return rows.join(pd.DataFrame(values))
 
 
 def _unpack_sample(rows: pd.DataFrame) -> pd.DataFrame:

@@ -107,7 +107,9 @@ FORMATS = (
         "lcieffect,casesref,casesalt",
         "id=name ci_lower=lcieffect ci_upper=ucieffect test=model",
     ),
-    Format("GEMMA", "allele0 ps,nmiss,pwald", "position=ps,pos,position,bp effect_allele=allele1 n=", missing="-9"),
+    Format(
+        "GEMMA", "allele0,allele1 ps,nmiss,pwald", "position=ps,pos,position,bp effect_allele=allele1 n=", missing="-9"
+    ),
     Format("GWAMA", "referenceallele otherallele", "effect_allele=referenceallele", is_imitated=True, missing="-9"),
     Format(
         "SNPTEST",

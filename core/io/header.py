@@ -81,7 +81,25 @@ class Header:
             return EffectAllele(*names, "header")
         if self.keys[:5] == formats.MUNGESUMSTATS and column_key(names[2]) == "frq":
             return EffectAllele(*names, "frequency")
-        return EffectAllele(*names, "header" if self._has_frequency_of("a1") else "custom")
+        return EffectAllele(*names, "header" if self._frequency_of("a1") else "custom")
+
+    @property
+    def names_the_effect_allele(self) -> bool:
+        """In so many words, or by the user's word or a sure signature. Else it is ALT, A1 or the like by custom."""
+        is_by_program = "effect_allele" in self.program.names and not self.program.is_imitated
+        is_partner = "other_allele" in self.places and "effect_allele" not in self.places
+        return bool(
+            self.effect_allele.basis == "user" or self._first(COLUMNS["effect_allele"]) or is_by_program or is_partner
+        )
+
+    @property
+    def unknown_columns(self) -> list[int]:
+        """Less those that are only a remark on the alleles, such as which is the minor one."""
+        return [
+            at
+            for at, key in enumerate(self.keys)
+            if at not in self.places.values() and not re.search("min|maj|anc|ref|alt|^aa$|^a[012]$", key)
+        ]
 
     @property
     def is_gwas_ssf(self) -> bool:
@@ -113,7 +131,7 @@ class Header:
             first, second = (self.fields[self.keys.index(key)] for key in self._pair)
             raise Refusal(
                 f"the header does not say whether {first} or {second} is the effect allele, and programs differ. "
-                f"Say which (--column effect_allele={first} or effect_allele={second})."
+                f"Say which (--column effect_allele={first}, or --column effect_allele={second})."
             )
 
     @cached_property
@@ -131,7 +149,8 @@ class Header:
         if not self._own_estimates:
             own = {meaning: names for meaning, names in own.items() if meaning not in ESTIMATES or not names}
         # A column that calls itself the effect allele beats whatever a program left beside it.
-        if self._first(COLUMNS["effect_allele"]) and "hmeffectallele" not in self.keys:
+        is_named = self._first(COLUMNS["effect_allele"]) or (self._pair and self._first(COLUMNS["other_allele"]))
+        if is_named and "hmeffectallele" not in self.keys:
             own.pop("effect_allele", None)
         if self.cohort:
             prefix = column_key(self.cohort)
@@ -147,9 +166,6 @@ class Header:
         taken = {column_key(title) for title in self.stated.values()}
         return next((key for key in map(column_key, choices.split()) if key in self.keys and key not in taken), None)
 
-    def _has_frequency_of(self, allele: str) -> bool:
-        return bool(self._frequency_of(allele))
-
     def _frequency_of(self, allele: str) -> str | None:
         daner = (key for key in self.keys if allele == "a1" and re.fullmatch(r"frqu\d+", key))
         return self._first(f"{FREQUENCY_OF.get(allele, '')} {next(daner, '')}")
@@ -159,16 +175,17 @@ class Header:
         if found.get("other_allele") in pair:
             found.setdefault("effect_allele", pair[1 - pair.index(found["other_allele"])])
         # A1 is the effect allele by custom, unless the file gives the frequency of A2 alone.
-        if self._first("a1") and (self._has_frequency_of("a1") or not self._has_frequency_of("a2")):
+        is_open = not (pair and "other_allele" in found)
+        if is_open and self._first("a1") and (self._frequency_of("a1") or not self._frequency_of("a2")):
             found.setdefault("effect_allele", "a1")
         if found.get("effect_allele") in pair:
             found.setdefault("other_allele", pair[1 - pair.index(found["effect_allele"])])
-        elif pair and "effect_allele" in found and not found.keys() & {"other_allele", "ref", "alt"}:
-            found["ref"], found["alt"] = pair  # the other allele is whichever of these is left
+        elif pair and len(found.keys() & {"effect_allele", "other_allele"}) == 1 and "alt" not in found:
+            found["ref"], found["alt"] = pair  # the allele without a column is whichever of these is left
         elif found.get("effect_allele") == "a1" and self._first("omitted"):
             found.setdefault("other_allele", "omitted")
         for effect, other in (("effect_allele", "other_allele"), ("other_allele", "effect_allele")):
-            swapped = found.get(effect) in map(column_key, self._names[other].split())
+            swapped = found.get(effect, "") in map(column_key, self._names[other].split())
             if swapped and (partner := self._first(self._names[effect])):
                 found.setdefault(other, partner)
 

@@ -38,7 +38,8 @@ _RANGES |= dict.fromkeys((*_WHOLE_NUMBERS, "se"), (0, np.inf)) | dict.fromkeys(
 def place(text: pd.DataFrame, titles: dict[str, str]) -> tuple["pd.Series[str]", "pd.Series[float]"]:
     """Each row's chromosome (as a category) and position: from their own columns, or failing those from its id."""
     codes, written = _word(text, "chromosome", tidy=False).factorize()
-    names = chromosome_names(words(pd.Series(written, dtype=str)))
+    names = words(pd.Series(written, dtype=str))
+    names = chromosome_names(names.where(names.str.match(r"\w"), ""))  # one published file has #CHR in every row
     chromosome = pd.Series(pd.Categorical(names).take(codes), index=text.index)
     position = positions(_word(text, "position", tidy=False), titles.get("position", "the position"))
     if "locator" in text and (lacking := (chromosome == "") | position.isna()).any():
@@ -71,17 +72,23 @@ def strength(text: pd.DataFrame, titles: dict[str, str], weakest: float = 1e-3) 
     return interpret(text, titles)["z"].abs().fillna(0)
 
 
-def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
-    word = partial(_word, text)
-    number = pd.DataFrame({meaning: _checked(text, meaning, titles) for meaning in _RANGES}, index=text.index)
-    chromosome, position = place(text, titles)
+def alleles(text: pd.DataFrame) -> tuple["pd.Series[str]", "pd.Series[str]"]:
+    """The effect allele and the other. One that has no column of its own comes from REF and ALT, or from the id."""
     located = _located(text)
-    ref, alt = (word(allele).str.upper() if allele in text else located[allele] for allele in ("ref", "alt"))
-    effect, other = (word(allele).str.upper() for allele in ("effect_allele", "other_allele"))
+    ref, alt = (_word(text, allele).str.upper() if allele in text else located[allele] for allele in ("ref", "alt"))
+    effect, other = (_word(text, allele).str.upper() for allele in ("effect_allele", "other_allele"))
     if "effect_allele" not in text:
         effect = alt.where((alt != other) & (alt != ""), ref) if "other_allele" in text else alt
     if "other_allele" not in text:
         other = ref.where((ref != effect) & (ref != ""), alt.where(alt != effect, ""))
+    return effect, other
+
+
+def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
+    word = partial(_word, text)
+    number = pd.DataFrame({meaning: _checked(text, meaning, titles) for meaning in _RANGES}, index=text.index)
+    chromosome, position = place(text, titles)
+    effect, other = alleles(text)
 
     for name in ("frequency", "maf"):  # some files write 0 for unknown
         number[name] = number[name].where(number[name] % 1 > 0)
@@ -92,7 +99,7 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
             number = number.assign(odds_ratio=number["beta"], beta=np.nan)
         beta = number["beta"].fillna(pd.Series(np.log(number["odds_ratio"])))
         low, high = number["ci_lower"], number["ci_upper"]
-        width = (high - low).where(number["odds_ratio"].isna(), pd.Series(np.log(high / low)))
+        width = (high - low).where(number["odds_ratio"].isna(), pd.Series(np.log(high / low))).where(beta.notna())
         se = number["se"].fillna(width / (2 * _INTERVAL_Z)).where(lambda se: se > 0)
         signed_z = (beta / se).fillna(number["z"])
         log10p = log10p.mask(at_a_floor(log10p, signed_z))
@@ -110,8 +117,8 @@ def interpret(text: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
         se = se.fillna((beta / z).where(beta != 0)).replace(np.inf, np.nan)
     # The eQTL Catalogue's ac and an, which some of its releases have the wrong way round.
     called = number["allele_number"].fillna(2 * number["n"])
-    fewer, alleles = (pick(number["allele_count"], called) for pick in (np.minimum, np.maximum))
-    number = number.fillna({"frequency": pd.Series(fewer / alleles.clip(1)), "n": pd.Series(alleles / 2)})
+    fewer, every = (pick(number["allele_count"], called) for pick in (np.minimum, np.maximum))
+    number = number.fillna({"frequency": pd.Series(fewer / every.clip(1)), "n": pd.Series(every / 2)})
     if "controls" in text and number["controls"].fillna(0).max() == 0:  # REGENIE counts everyone as a case then
         number = number.assign(n=number["n"].fillna(number["cases"]), cases=np.nan)
     people = number["cases"] + number["controls"]

@@ -217,7 +217,7 @@ def aligned(locus: Locus, panel: Panel, statistics: SummaryStatistics | None, *,
         if panel.variants is None:
             assert statistics is not None
             return with_checked_signs(_by_order(locus, panel, statistics))[0]
-        joined = _by_identity(locus, panel)
+        joined = _by_identity(replace(locus, findings=locus.findings + panel.findings), panel)
     return with_checked_alleles(joined, ask=ask)
 
 

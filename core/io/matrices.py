@@ -14,6 +14,7 @@ from locuslens.core.data.findings import Refusal, count
 from locuslens.core.data.ld import MAX_MATRIX_VARIANTS
 from locuslens.core.data.locus import is_blank, variant_table
 from locuslens.core.data.signs import CURE
+from locuslens.core.io.bcor import read_bcor
 from locuslens.core.io.cells import MISSING, is_number, numbers, positions, refuse_any, words
 from locuslens.core.io.files import LARGEST_FILE, check_archive, is_packed, open_bytes, open_text, reading, refusing
 from locuslens.core.io.genotypes import listed_variants, rows_near
@@ -32,6 +33,8 @@ class Matrix(NamedTuple):
 def read_matrix(path: Path, near: pd.DataFrame) -> Matrix:
     if path.suffix == ".npz":
         return _polyfun(path, near)
+    if path.suffix == ".bcor":
+        return Matrix(*read_bcor(path, near))
     listed = _companion_labels(path)
     with reading(path):
         values, labels, problem = matrix = _BINARY.get(_unpacked(path).suffix, _text)(path)
@@ -82,8 +85,8 @@ def _raw(path: Path) -> Matrix:
     """PLINK's bin and bin4: bare floats, as a square or a lower triangle. The ones on the diagonal show which."""
     with open_bytes(path) as file:
         data = file.read(8 * MAX_MATRIX_VARIANTS**2 + 1)
-    for kind in (np.float32, np.float64):
-        values = np.frombuffer(data, kind, len(data) // kind().itemsize)
+    for width in (4, 8):
+        values = np.frombuffer(data, f"<f{width}", len(data) // width)
         side, rows = math.isqrt(len(values)), np.arange(1, math.isqrt(2 * len(values)) + 1)
         if side**2 == len(values) and _are_ones(values[:: side + 1]):
             return Matrix(values.reshape(side, side), None)

@@ -15,7 +15,7 @@ from locuslens.core.data.locus import is_blank
 from locuslens.core.io.bgen import bgen_roster, read_bgen
 from locuslens.core.io.chain import lifted_variants, variants_before
 from locuslens.core.io.dosages import has_dosages, read_dosages, write_dosages
-from locuslens.core.io.files import reading
+from locuslens.core.io.files import is_packed, reading
 from locuslens.core.io.genotypes import Genotypes
 from locuslens.core.io.matrices import read_matrix
 from locuslens.core.io.ped import ped_roster, read_ped
@@ -124,7 +124,7 @@ def populations_in(path: Path, people: People) -> tuple[int, dict[str, int]]:
 def write_panel(panel: Panel, prefix: Path) -> Path:
     """What was loaded of it, in files that `read_panel` reads back the same. Gives the one to name."""
     if panel.problem:
-        suffix = ".ld.gz" if panel.path.suffix == ".gz" else ".ld"
+        suffix = f".ld{panel.path.suffix}" if is_packed(panel.path) else ".ld"
         return Path(shutil.copyfile(panel.path, f"{prefix}{suffix}"))
     if panel.genotypes and has_dosages(panel.genotypes):
         write_dosages(panel.genotypes, path := prefix.with_suffix(".dosages"))

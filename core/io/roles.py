@@ -41,6 +41,7 @@ _COMPANIONS = (
     ".bgi",
     ".bcor.idx",
     ".vars",
+    ".vars.zst",
     "-meta.yaml",
 )
 # These are companions only beside a file of the same name.

@@ -16,7 +16,7 @@ from locuslens.core.io.cells import positions, words
 from locuslens.core.io.containers import Table, open_table
 from locuslens.core.io.files import reading, stem
 from locuslens.core.io.header import Header
-from locuslens.core.io.interpret import place
+from locuslens.core.io.interpret import alleles, place
 from locuslens.core.io.metadata import Metadata, read_metadata
 from locuslens.core.io.terms import chosen_test, remarks_on_tests, term_names
 
@@ -52,7 +52,11 @@ class Source:
             header = Header(table.fields, table.about.get("columns", {}) | dict(columns or {}), cohort)
             header.check()
         metadata = Metadata(**table.about["metadata"]) if table.about else read_metadata(path, table.preamble)
-        return cls(path, table, header, metadata)
+        source = cls(path, table, header, metadata)
+        if not table.about and not header.names_the_effect_allele:
+            with reading(path):
+                source._check_unread_alleles()
+        return source
 
     @property
     def name(self) -> str:
@@ -125,8 +129,26 @@ class Source:
         """The test whose rows are read, and the others. Each variant has the same ones, so the first rows tell."""
         if "test" not in self.places:
             return "", []
-        first = next(filter(len, self.table.chunks(None, None)), None)
-        return chosen_test([] if first is None else term_names(first[self.places["test"]]).unique().tolist())
+        return chosen_test(term_names(self._head[self.places["test"]]).unique().tolist())
+
+    @cached_property
+    def _head(self) -> pd.DataFrame:
+        nothing = pd.DataFrame(columns=range(len(self.table.fields)), dtype=str)
+        return next(filter(len, self.table.chunks(None, None)), nothing).head(2_000)
+
+    def _check_unread_alleles(self) -> None:
+        """A column of alleles under a title that is not known may be the one that the effects count."""
+        for at in self.header.unknown_columns:
+            values = self._head[at].head(200).str.strip().str.upper()
+            if len(values) and values.str.fullmatch("[ACGT]+").mean() > 0.9:
+                text = pd.DataFrame({m: self._head[place].head(200) for m, place in self.places.items()})
+                effect, other = alleles(text)
+                if (values == other).any() and ((values == effect) | (values == other)).mean() > 0.9:
+                    title, taken = self.table.fields[at], self.effect_allele.column
+                    raise Refusal(
+                        f"{title} holds alleles too, so it is unclear whether it or {taken} is the effect allele. Say "
+                        f"which (--column effect_allele=NAME), or remove {title}."
+                    )
 
     def inside(self, text: pd.DataFrame, region: Region | None) -> "pd.Series[bool]":
         if region is None:

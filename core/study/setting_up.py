@@ -62,7 +62,7 @@ def _check(plan: ScanPlan, sources: list[Source]) -> None:
     if not (panels := _panels(plan)):
         raise Refusal(f"There is no panel at {plan.ld}.")
     if not holds_genotypes(panels[0]):
-        raise Refusal(f"{plan.ld}: a scan takes genotypes, as PLINK, VCF or BCF files.")
+        raise Refusal(f"{plan.ld}: a scan takes genotypes, as PLINK, VCF, BCF or BGEN files.")
     if not 0 < plan.threshold <= 1:
         raise Refusal(f"The threshold is a p-value, such as 5e-8; got {plan.threshold:g}.")
     if plan.polyfun and "gene" in sources[0].places:

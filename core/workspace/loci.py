@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from locuslens.core.data.cohorts import combine
-from locuslens.core.data.findings import Refusal
+from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.locus import Locus
 from locuslens.core.io.dataset import Dataset, TraitEntry, with_companions
 from locuslens.core.io.files import reading
@@ -109,7 +109,8 @@ def _load_trait(folder: Path, shared: dict[str, Any], entry: dict[str, Any]) -> 
         # Findings name the file, which means less to a reader than the trait's name does.
         spelled = re.compile(f"{re.escape(Path(entry['file']).name)}|^{re.escape(locus.trait.name)}(?= )")
         findings = (replace(f, message=spelled.sub(lambda _: entry["name"], f.message)) for f in locus.findings)
-        locus = replace(locus, findings=tuple(findings))
+        notes = (Finding("samples_matched", "warning", note) for note in entry.get("panel_notes", []))
+        locus = replace(locus, findings=(*findings, *notes))
     known = {
         "name": entry["name"],
         "gene": entry.get("gene"),

@@ -30,6 +30,7 @@ class _Trait(_Part):
     in_sample: bool = False
     simulated: bool = False
     causal: list[str] = []
+    panel_notes: list[str] = []
     cohorts: list["_Trait"] = []
 
 

@@ -116,6 +116,8 @@ def write_locus(plan: LocusPlan, folder: Path) -> None:
             assert ld is not None
             own = written or write_panel(Panel(panel.path, ld, None), folder / f"panel{number}-{at + 1}")
             entries[at].update({"ld": own.name} | ({"panel_size": panel.size} if panel.size else {}))
+            if loaded.findings:  # of the people who were chosen, which the saved panel no longer shows
+                entries[at]["panel_notes"] = [finding.message for finding in loaded.findings]
     if plan.pips:
         read_pips(plan.pips, loci[0]).rename_axis("variant_id").rename("pip").to_csv(folder / "pips.tsv", sep="\t")
         entries[0]["pips"] = "pips.tsv"

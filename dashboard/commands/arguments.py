@@ -185,7 +185,9 @@ def _region_option(parser: argparse.ArgumentParser) -> None:
 
 def _locus_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the locus")
-    group.add_argument("--ld", type=Path, metavar="PANEL", help="PLINK, VCF or BCF genotypes, or a matrix of signed r")
+    group.add_argument(
+        "--ld", type=Path, metavar="PANEL", help="PLINK, VCF, BCF or BGEN genotypes, or a matrix of signed r"
+    )
     group.add_argument("--in-sample", action="store_true", help="the LD comes from the study's own people")
     group.add_argument("--samples", type=Path, metavar="FILE", help="use only these people of the genotypes")
     group.add_argument("--population", metavar="NAME", help="use only this one, as --samples or a .psam labels people")

@@ -64,7 +64,7 @@ def test_read_prints_gwas_ssf_and_keeps_text_from_becoming_a_formula(cli, tmp_pa
         (["finemap", "nowhere.tsv"], "nowhere.tsv: No such file"),
         (["serve", "nowhere.tsv"], "nowhere.tsv: No such file"),
         (["finemap", FOLDER], "SYNGR1: Is a directory"),
-        (["finemap", FOLDER / "genotypes.bed"], "genotypes.bed: this is not UTF-8"),
+        (["finemap", FOLDER / "genotypes.bed"], "genotypes.bed: this is a binary file"),
         (["finemap", GWAS, "--ld", "nothing"], "nothing: No such file"),
         (["finemap", GWAS, "--ld", GWAS], "gwas_shared.tsv.gz: "),
         (["finemap", GWAS, "--method", "susie"], "needs LD"),

@@ -104,7 +104,7 @@ def test_a_file_of_several_genes_needs_a_choice(read):
         ("SNP allele1 allele2 BETA SE\na A G 1 1\n", "which|whether allele1 or allele2"),
         ("SNP Z\na 1\na 2\n", "more than once"),
         ("SNP Z\na 1\n".encode("utf-16"), "not UTF-8"),
-        (bytes(range(256)), "not UTF-8"),
+        (bytes(range(256)), "a binary file"),
     ],
 )
 def test_refusals_name_the_file_and_the_cause(read, text, cause):

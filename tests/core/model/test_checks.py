@@ -60,7 +60,7 @@ def test_r_squared_given_for_r_is_refused_but_abf_still_runs():
 
 def test_r_squared_is_refused_even_where_close_proxies_agree_in_sign():
     z = peak(100, 12) * np.where(np.abs(ROWS - 99) > 8, -1, 1)
-    with pytest.raises(Refusal, match="follow its square root"):
+    with pytest.raises(Refusal, match="probably r², not r"):
         finemap(base(z, R**2))
 
 

@@ -20,7 +20,6 @@ from locuslens.core.finemapping.infer import infer
 from locuslens.core.model.prepared import Prepared, prepare
 from locuslens.core.priors.effect_size import EffectPrior
 
-
 _SAID_ELSEWHERE = ("exact_proxies", "effect_allele_assumed")
 
 

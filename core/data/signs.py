@@ -6,10 +6,10 @@ import numpy as np
 from scipy import special
 
 from locuslens.core.data.arrays import Floats, largest
+from locuslens.core.data.constants import NEGLIGIBLE
 from locuslens.core.data.findings import Finding, count
 from locuslens.core.data.ld import LD
 from locuslens.core.data.locus import Locus
-from locuslens.core.data.statistics import GENOME_WIDE_Z
 
 CURE = "Give the genotypes, or a matrix from PLINK's --r square --keep-allele-order, with its .bim beside it."
 _JUDGES = 200
@@ -18,8 +18,8 @@ _SLIP = 0.005
 """The chance that a variant's sign departs from the matrix's convention."""
 _FREQUENCY_ERROR = 0.03
 """The SD of a panel's frequency about the study's, which blurs which allele is the minor one."""
-_FEWEST = 4
-"""Fewer reversed variants than this are slips in the statistics, which the error model names."""
+_SURE = 30
+"""A gain in χ² that chance does not give."""
 
 
 def with_checked_signs(locus: Locus, orientation: Floats | float = 1) -> tuple[Locus, str | None]:
@@ -35,7 +35,8 @@ def with_checked_signs(locus: Locus, orientation: Floats | float = 1) -> tuple[L
     search = _Search(z, ld)
     is_trusted = locus.variants["id"].isin(locus.trusted).to_numpy()
     as_labelled = search.best(np.where(is_trusted, 1e9, special.logit(1 - _SLIP)))
-    if not as_labelled.reversals and as_labelled.deviance < len(search.rows) / 2:
+    misfit = search.misfit(np.ones(len(search.rows)))
+    if not as_labelled.reversals and misfit < len(search.rows) / 2:
         return locus, None
 
     # With no convention to go by, most variants still agree, since ALT is mostly the minor allele.
@@ -44,18 +45,21 @@ def with_checked_signs(locus: Locus, orientation: Floats | float = 1) -> tuple[L
     by_frequency = search.best(np.where(is_trusted, 1e9, orientation * np.nan_to_num(special.logit(is_minor))))
     rivals = [as_labelled, by_z, by_frequency] if np.isfinite(is_minor).any() else [as_labelled, by_z]
     best = min(rivals, key=lambda signs: signs.deviance)
-    if best is as_labelled or best.reversals < _FEWEST:
+    # A poor panel fits badly whatever the signs, and the error model allows for that.
+    if 4 * min(search.misfit(one.signs) for one in rivals) + _SURE > misfit or not best.reversals:
         return locus, None
+    if best is as_labelled:
+        if search.are_slips(best):
+            return locus, None
+        best = by_z
 
     signs = search.extended(best)
     resigned, reversed_rows = ld.scaled(signs), count(int(min((signs < 0).sum(), (signs > 0).sum())), "variant")
     lead = int(np.abs(z).argmax())
     if best is by_frequency:
         how = "It fits as one signed for the minor allele, which is PLINK's default, so it was read that way."
-    elif np.abs(z - resigned.r_or_zero(np.array([lead]))[0] * z[lead]).max() < GENOME_WIDE_Z:
+    elif np.abs(z - resigned.r_or_zero(np.array([lead]))[0] * z[lead]).max() ** 2 < NEGLIGIBLE:
         how = "The z-scores show one signal, which settles the signs, so it was signed anew from them."
-    elif as_labelled.deviance - best.deviance < _JUDGES:
-        return locus, None  # a poor panel looks as bad, and the error model allows for that
     else:
         return locus, (
             f"The LD is signed for other alleles than the statistics at about {reversed_rows}, as when PLINK signs it "
@@ -122,6 +126,19 @@ class _Search:
                 log_prior = special.log_expit(prior * signs) + np.logaddexp(0, gain[: len(top)] / 2)
                 return _Signs(signs, log_odds, float(pairs.sum() - 2 * log_prior.sum()))
             signs = signs * (1 - 2 * self.moves[gain.argmax()])
+
+    def misfit(self, signs: Floats) -> float:
+        signed = signs * self.z[self.rows]
+        return float(signed @ self.precision @ signed)
+
+    def are_slips(self, found: _Signs) -> bool:
+        """A few reversed variants, each outnumbered by its proxies, are faults that the error model will name."""
+        is_reversed = found.signs * found.signs.sum() < 0
+        closeness = self.r[is_reversed] ** 4
+        return bool(
+            found.reversals <= 2 + len(self.rows) / 25
+            and (closeness @ is_reversed - 1 <= closeness @ ~is_reversed).all()
+        )
 
     def extended(self, found: _Signs) -> Floats:
         """Every variant's sign, as the judges predict it."""

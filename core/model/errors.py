@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import lapack
 from threadpoolctl import ThreadpoolController
 
-from locuslens.core.data.arrays import Floats, normalise
+from locuslens.core.data.arrays import Floats, Mask, normalise
 from locuslens.core.data.constants import (
     EFFECT_VARIANCE,
     FLIP_ODDS,
@@ -41,6 +41,7 @@ _FACTOR = np.r_[1, 1, -1, 0, (1 - _LOSSES) ** 0.5, (1 - _LOSSES[3:]) ** -0.5][:,
 _PRIOR = np.r_[1, FLIP_ODDS, FLIP_ODDS, FLIP_ODDS, _LOSS_ODDS, 2 * _LOSS_ODDS[3:]]
 _SIGNAL, _MISPLACED = 1, 3
 _INFLATED, _GROSS = _FACTOR[:, 0] > 1, _FACTOR[:, 0] < 0.8
+_LEAST_FACTOR = (1 - _LOSSES[-1]) ** 0.5
 _ROUNDING = 1e-4
 _PROXIES = 3
 _ROUNDS, _EM_STEPS = 4, 15  # the estimates barely move after these
@@ -96,6 +97,8 @@ class _Model:
         # Only a proxy can tell another variant's z from a signal.
         best_proxy = (self.squares - np.eye(size)).max(axis=1)
         self.propensity[_MISPLACED] = best_proxy > np.where(size_share < NEARLY_STRONGEST, 1, 2) * SIGNAL_R2
+        self.proxies = np.argpartition(np.eye(size) - self.squares, min(_PROXIES, size) - 1)[:, :_PROXIES]
+        self.propensity[_MISPLACED] *= ~(self._is_borne_out() & (size_share > 2 / 3))
         self.propensity[_SIGNAL + 1 :, data.trusted] = 0
         self.weights = _PRIOR / _PRIOR.sum()
         self.classes: Floats = np.zeros_like(self.propensity)
@@ -103,12 +106,18 @@ class _Model:
         self.signals = regress(self.z, data.ld, [int(np.abs(data.z).argmax())])
         self._start()
 
+    def _is_borne_out(self) -> Mask:
+        """A chip's variants tower over their proxies too. But those follow them part of the way, and one fully."""
+        followed = self.r * self.z / np.where(self.z == 0, 1, self.z)[:, None]  # r² where a proxy follows fully
+        near, fully = (np.take_along_axis(part, self.proxies, axis=1).sum(axis=1) for part in (followed, self.squares))
+        peers = ((followed > NEARLY_STRONGEST * self.squares) & (self.squares > SIGNAL_R2)).sum(axis=1) - 1
+        borne_out: Mask = (near > _LEAST_FACTOR * fully) & (peers > 0)
+        return borne_out
+
     def _start(self) -> None:
         """A gross outlier would pass for a signal or a bad panel, so first judge each variant by its best proxies."""
-        size = len(self.z)
-        proxies = np.argpartition(np.eye(size) - self.squares, min(_PROXIES, size) - 1)[:, :_PROXIES]
-        r = np.take_along_axis(self.r, proxies, axis=1)
-        self.expected, loose = np.median(r * self.z[proxies], axis=1), 1 - np.median(r**2, axis=1)
+        r = np.take_along_axis(self.r, self.proxies, axis=1)
+        self.expected, loose = np.median(r * self.z[self.proxies], axis=1), 1 - np.median(r**2, axis=1)
         self._classify(self.inflation * (loose + 2 * self._unseen) + (loose * self.z) ** 2)
 
         is_gross = self.classes[_GROSS].sum(axis=0) > 0.5

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from propcache import cached_property
 
+from locuslens.core.coloc.constants import BANDS
 from locuslens.core.data.alignment import frequency_relation, match
 from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.data.findings import Refusal
@@ -89,14 +90,24 @@ def overlap(first: Locus, second: Locus) -> Overlap:
             -sign,
             f"This takes {allele.other} as the effect allele of {doubtful[0].label}, as its frequencies show.",
         )
-    is_vouched_for = all(locus.trait.effect_allele.basis == "user" for locus in (first, second))
+    is_vouched_for = not doubtful and any(locus.trait.effect_allele.basis == "user" for locus in (first, second))
     if "disputed" in bases or (relation == "mirrored" and not is_vouched_for):
-        reason = "one file's allele frequencies are not those of the allele that it calls the effect allele"
-        return Overlap(rows, 0 * sign, f"No direction can be given, since {reason}.")
+        suspect = " or ".join(trait.label for trait in doubtful or (first.trait, second.trait))
+        reason = f"the frequencies of {suspect} are not those of what its header calls the effect allele"
+        return Overlap(rows, 0 * sign, f"No direction can be given, since {reason}. Say which allele that is.")
     if relation == "same" or not doubtful:
         return Overlap(rows, sign)
     assumed = " and ".join(f"{trait.effect_allele.column} is the effect allele of {trait.label}" for trait in doubtful)
     return Overlap(rows, sign, f"This assumes that {assumed}.")
+
+
+def represented(locus: Locus, probability: Floats, shared: Indices) -> float:
+    """How much of a signal lies on the shared variants, or on near-perfect proxies of them."""
+    held = np.zeros(len(locus), dtype=bool)
+    held[shared] = True
+    if locus.ld is not None and len(shared) and len(lost := np.flatnonzero(~held & (probability > 1e-3))):
+        held[lost] = (locus.ld.r(lost, shared) ** 2 >= BANDS[-1]).any(axis=1)
+    return float(probability[held].sum())
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,13 +44,16 @@ def match(ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
 
 
 def frequency_relation(ours: Floats, theirs: Floats) -> Literal["same", "mirrored", "minor"] | None:
-    """Whether our frequencies are of the allele that theirs are of, of the other, or of whichever is rarer."""
+    """Whether our frequencies are of the allele that theirs are of, of the other, or of whichever is rarer.
+
+    Where the other allele is always the rarer, that is the last: it says nothing of whose the effects are.
+    """
     same, mirrored, minor = (
         float(np.nansum(np.minimum(np.abs(ours - expected), _FREQUENCY_SLACK)))
         for expected in (theirs, 1 - theirs, np.minimum(theirs, 1 - theirs))
     )
     margin = 3 * _FREQUENCY_SLACK  # three variants that plainly disagree
-    if minor < min(same, mirrored) - margin and np.nanmax(ours) <= 0.5:
+    if minor < same - margin and minor < mirrored + margin and np.nanmax(ours) <= 0.5:
         return "minor"
     if abs(same - mirrored) < margin or min(same, mirrored) > 0.75 * max(same, mirrored):
         return None

@@ -61,10 +61,11 @@ def with_checked_signs(locus: Locus, orientation: Floats | float = 1) -> tuple[L
     elif np.abs(z - resigned.r_or_zero(np.array([lead]))[0] * z[lead]).max() ** 2 < NEGLIGIBLE:
         how = "The z-scores show one signal, which settles the signs, so it was signed anew from them."
     else:
+        hint = "" if np.isfinite(is_minor).any() else ", though a column of effect allele frequencies may"
         return locus, (
             f"The LD is signed for other alleles than the statistics at about {reversed_rows}, as when PLINK signs it "
-            "for the minor allele. With several signals the z-scores cannot settle which, though a column of effect "
-            f"allele frequencies may. {CURE}"
+            "for the minor allele. With several signals the z-scores cannot settle which"
+            f"{hint}. {CURE}"
         )
     message = f"The LD matrix counts other alleles than {locus.trait.name} does, at {reversed_rows}. {how}"
     return replace(locus, ld=resigned, findings=(*locus.findings, Finding("ld_resigned", "warning", message))), None

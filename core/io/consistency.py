@@ -8,6 +8,7 @@ from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.statistics import z_from_log10p
 
 _ENOUGH = 10
+_TINY_SAMPLE = 50
 
 
 def holds_odds_ratios(number: pd.DataFrame, log10p: "pd.Series[float]", title: str) -> bool:
@@ -63,8 +64,10 @@ def reconciled(variants: pd.DataFrame, name: str) -> tuple[pd.DataFrame, tuple[F
 def least_sample_size(variants: pd.DataFrame, *, has_odds: bool) -> float:
     """With fewer people than this, one variant would explain over 95% of the trait, or no se could be so small."""
     lead = variants.iloc[int(variants["z"].abs().argmax())]
-    # The t statistic of such a variant has a square of 19 n, and its p is that of a z with a square of 3 n.
-    least = float(z_from_log10p(lead["log10p"]) ** 2 / 3 if lead["has_p"] else lead["z"] ** 2 / 19)
+    # Such a variant's t has a square of 19 n. In a tiny sample even a modest t shows, since its p is far from a z's.
+    least = float(lead["z"] ** 2 / 19)
+    if lead["has_p"]:
+        least = max(least, min(float(z_from_log10p(lead["log10p"]) ** 2 / 3), _TINY_SAMPLE))
     # 1 / se² is n φ(1 − φ) 2p(1 − p), and φ(1 − φ) is at most 1/4. A fifth allows for n being an effective size.
     if has_odds and len(variants) >= _ENOUGH:
         spread = (2 * variants["maf"] * (1 - variants["maf"])).fillna(0.5).clip(0.1)

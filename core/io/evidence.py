@@ -76,8 +76,8 @@ def with_checked_alleles(locus: Locus, *, ask: bool) -> Locus:
         return told(mended, Finding("frequency_mirrored", "note", f"{mirror}, so it was read as that of {other}."))
     if ask:
         raise Refusal(
-            f"{mirror}, so it is that of {other}, and the effects may be too. If they are, mark {other} as the effect "
-            f"allele (--column effect_allele={said.other or 'NAME'}). If not, mark {column} as the MAF "
+            f"{mirror}, so it is that of {other}. If the effects are that allele's too, mark {other} as the effect "
+            f"allele (--column effect_allele={said.other or 'NAME'}). If the header is right, mark {column} as the MAF "
             f"(--column maf={said.frequency or 'NAME'})."
         )
     message = f"{mirror}, so the effects may be those of {other}. No direction of effect is stated."

@@ -19,7 +19,7 @@ COLUMNS = {
     "ref": "ref refx",
     "alt": "alt altx",
     "beta": "beta slope effect effectsize b logor metabeta betaexposure",
-    "odds_ratio": "odds_ratio or hazardratio",
+    "odds_ratio": "odds_ratio or hazardratio hr",
     "correlation": "spearmans_rho",
     "se": "standard_error se sebeta stderr slopese logorse metase seexposure",
     "ci_lower": "ci_lower l95 orlower or95l",

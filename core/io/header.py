@@ -15,7 +15,8 @@ from locuslens.core.io.table import column_key
 _OF_A_COHORT = (*ESTIMATES, "frequency", "maf", "n", "cases", "controls")
 _NO_PROGRAM = Format("", "")
 # Such as beta_cond, mtag_z or OR(R), but not an interval or a standard error.
-_AN_EFFECT = re.compile(r"(?i)(?!.*(95|ci\b|se\b|lower|upper))(.*[\W_])?(beta|b|or|z)([\W_].*)?")
+_AN_EFFECT = re.compile(r"(?i)(?!.*(95|ci\b|se\b|lower|upper|allele))(.*[\W_])?(beta|b|or|z)([\W_].*)?")
+_A_REMARK = re.compile(r"(min(or)?|maj(or)?|anc(estral)?|derived|ref(erence)?|alt(ernat\w+)?)(allele)?[xy1]?|a[a012]")
 
 
 @dataclass(frozen=True)
@@ -94,11 +95,12 @@ class Header:
 
     @property
     def unknown_columns(self) -> list[int]:
-        """Less those that are only a remark on the alleles, such as which is the minor one."""
+        """Less those that only remark on alleles which are known anyway, such as which is the minor one."""
+        is_known = self.places.keys() & {"effect_allele", "alt"} or formats.COUNTS_THE_IDS_ALT & set(self.keys)
         return [
             at
             for at, key in enumerate(self.keys)
-            if at not in self.places.values() and not re.search("min|maj|anc|ref|alt|^aa$|^a[012]$", key)
+            if at not in self.places.values() and not (is_known and _A_REMARK.fullmatch(key))
         ]
 
     @property
@@ -127,7 +129,8 @@ class Header:
             raise Refusal(f"there is no column of p-values, z-scores, or beta with standard_error. {seen}")
         if not found & {"id", "position"}:
             raise Refusal("there is no column that names or places the variants, such as rsid or base_pair_location.")
-        if self._pair and not found & {"effect_allele", "alt"}:
+        hints_at_a2 = self.effect_allele.is_assumed and self._frequency_of("a2") and "a2" in self.keys
+        if self._pair and (hints_at_a2 or not found & {"effect_allele", "alt"}):
             first, second = (self.fields[self.keys.index(key)] for key in self._pair)
             raise Refusal(
                 f"the header does not say whether {first} or {second} is the effect allele, and programs differ. "
@@ -174,16 +177,14 @@ class Header:
         pair = self._pair or ()
         if found.get("other_allele") in pair:
             found.setdefault("effect_allele", pair[1 - pair.index(found["other_allele"])])
-        # A1 is the effect allele by custom, unless the file gives the frequency of A2 alone.
-        is_open = not (pair and "other_allele" in found)
-        if is_open and self._first("a1") and (self._frequency_of("a1") or not self._frequency_of("a2")):
+        if self._first("a1") and not (pair and "other_allele" in found):  # the effect allele by custom
             found.setdefault("effect_allele", "a1")
         if found.get("effect_allele") in pair:
             found.setdefault("other_allele", pair[1 - pair.index(found["effect_allele"])])
         elif pair and len(found.keys() & {"effect_allele", "other_allele"}) == 1 and "alt" not in found:
             found["ref"], found["alt"] = pair  # the allele without a column is whichever of these is left
-        elif found.get("effect_allele") == "a1" and self._first("omitted"):
-            found.setdefault("other_allele", "omitted")
+        elif found.get("effect_allele") == "a1" and (omitted := self._first("omitted ax")):
+            found.setdefault("other_allele", omitted)
         for effect, other in (("effect_allele", "other_allele"), ("other_allele", "effect_allele")):
             swapped = found.get(effect, "") in map(column_key, self._names[other].split())
             if swapped and (partner := self._first(self._names[effect])):

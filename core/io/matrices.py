@@ -231,7 +231,7 @@ def _matrix_width(fields: list[str]) -> float:
     """A line of ids counts as much as a line of numbers, but a line cut at its decimal commas does not."""
     filled = [field for field in fields if field]
     rest = filled[1:]
-    if any(len(field.replace(";", " ").split()) > 1 for field in rest):
+    if any(len(field.replace(";", " ").split()) > 1 or field.endswith(",") for field in rest):
         return 0
     return len(filled) - (bool(rest) and is_number(rest[-1]) and not is_number(filled[0]))
 

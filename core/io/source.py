@@ -50,7 +50,8 @@ class Source:
         with reading(path):
             table = table or open_table(path)
             header = Header(table.fields, table.about.get("columns", {}) | dict(columns or {}), cohort)
-            header.check()
+            if not table.about:  # an index was checked when it was made, and must go on opening
+                header.check()
         metadata = Metadata(**table.about["metadata"]) if table.about else read_metadata(path, table.preamble)
         source = cls(path, table, header, metadata)
         if not table.about and not header.names_the_effect_allele:
@@ -110,7 +111,8 @@ class Source:
             text = text[term_names(text.pop("test")).isin(["", self._tests[0]])]
         if code := self.header.program.missing:
             text = text.replace(dict.fromkeys(("chromosome", "position", "frequency", "n", "p"), code), "")
-        if self.header.is_gwas_ssf and "chromosome" in text:  # PLINK's 25 is a part of X
+        # PLINK's 25 is a part of X, and a saved trait has GWAS-SSF's titles whatever its original had.
+        if self.header.is_gwas_ssf and "chromosome" in text and not self.metadata.effect_allele:
             text = text.replace({"chromosome": "25"}, "MT")
         if self.metadata.is_zero_based and "position" in text:
             text = text.assign(position=(positions(text["position"]) + 1).astype("Int64").astype(str).fillna(""))
@@ -126,23 +128,19 @@ class Source:
 
     @cached_property
     def _tests(self) -> tuple[str, list[str]]:
-        """The test whose rows are read, and the others. Each variant has the same ones, so the first rows tell."""
+        """The test whose rows are read, and the others."""
         if "test" not in self.places:
             return "", []
-        return chosen_test(term_names(self._head[self.places["test"]]).unique().tolist())
-
-    @cached_property
-    def _head(self) -> pd.DataFrame:
-        nothing = pd.DataFrame(columns=range(len(self.table.fields)), dtype=str)
-        return next(filter(len, self.table.chunks(None, None)), nothing).head(2_000)
+        at = self.places["test"]
+        return chosen_test(rows[at] for rows in self.table.chunks(None, [at]))
 
     def _check_unread_alleles(self) -> None:
         """A column of alleles under a title that is not known may be the one that the effects count."""
-        for at in self.header.unknown_columns:
-            values = self._head[at].head(200).str.strip().str.upper()
-            if len(values) and values.str.fullmatch("[ACGT]+").mean() > 0.9:
-                text = pd.DataFrame({m: self._head[place].head(200) for m, place in self.places.items()})
-                effect, other = alleles(text)
+        head = next(filter(len, self.table.chunks(None, None)), pd.DataFrame()).head(200)
+        for at in self.header.unknown_columns if len(head) else ():
+            values = head[at].str.strip().str.upper()
+            if values.str.fullmatch("[ACGT]+").mean() > 0.9:
+                effect, other = alleles(pd.DataFrame({meaning: head[place] for meaning, place in self.places.items()}))
                 if (values == other).any() and ((values == effect) | (values == other)).mean() > 0.9:
                     title, taken = self.table.fields[at], self.effect_allele.column
                     raise Refusal(

@@ -1,11 +1,13 @@
 """Which rows to read where a column of tests gives each variant several: one for each term of a regression."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from locuslens.core.data.findings import Refusal, some
 from locuslens.core.io.cells import words
 
-_ADDITIVE = ("ADD", "TREND", "ALLELIC")
+_ADDITIVE = ("ADD", "ADDITIVE", "TREND", "ALLELIC")
 _OTHER_CODINGS = ("DOM", "REC", "HET", "HOM")
 
 
@@ -17,9 +19,13 @@ def term_names(column: "pd.Series[str]") -> "pd.Series[str]":
     return pd.Series(names.array.take(codes), index=column.index)
 
 
-def chosen_test(names: list[str]) -> tuple[str, list[str]]:
-    """The variant's own effect, additive if there is such a one, and the other tests."""
-    names = [name for name in names if name]
+def chosen_test(columns: Iterable["pd.Series[str]"]) -> tuple[str, list[str]]:
+    """The variant's own effect, additive if there is such a one, and the other tests that were seen."""
+    names: list[str] = []
+    for column in columns:  # in a file that is sorted by p, the covariates come first
+        names += [name for name in term_names(column).unique() if name and name not in names]
+        if set(names) & {*_ADDITIVE, *_OTHER_CODINGS}:
+            break
     chosen = next((name for name in (*_ADDITIVE, *_OTHER_CODINGS) if name in names), None)
     if chosen is None and len(names) > 1:
         raise Refusal(f"it holds the tests {some(names, 6)}, and none is the additive one, ADD. Keep the rows of one.")

@@ -44,6 +44,20 @@ def test_mungesumstats__is_read_by_its_frequencies_also_once_saved(gwas, tmp_pat
         assert "effect_allele_swapped" in codes(locus)
 
 
+def test_a_maf_beside_a_major_effect_allele__is_not_taken_for_mungesumstats(gwas, tmp_path):
+    is_minor = gwas["effect_allele_frequency"] < 0.5
+    table = gwas[list(MUNGED)].rename(columns=MUNGED)
+    table = table.assign(A1=table["A1"].where(is_minor, table["A2"]), A2=table["A2"].where(is_minor, table["A1"]))
+    table = table.assign(FRQ=0.5 - (table["FRQ"] - 0.5).abs())
+    locus = load_locus(write(table, tmp_path / "a.tsv"), ld=PANEL)
+    assert (locus.variants["effect_allele"].tolist(), len(locus.trait.assumptions)) == (table["A1"].tolist(), 1)
+
+
+def test_plinks_chromosome_25__stays_x_once_saved(tmp_path):
+    table = base_table().drop(columns="variant_id").assign(chromosome=25).rename(columns={"chromosome": "CHR"})
+    assert saved(tmp_path, TraitFile(write(table, tmp_path / "a.tsv"), "a")).region.chromosome == "X"
+
+
 def test_a_bare_a1__is_said_to_be_assumed_until_frequencies_confirm_it(gwas, tmp_path):
     table = gwas.rename(columns={"effect_allele": "A1", "other_allele": "A2", "effect_allele_frequency": "freq"})
     assert "assumes" not in reasons(load_locus(write(table, tmp_path / "a.tsv"), ld=PANEL))
@@ -125,6 +139,7 @@ def test_several_tests(tmp_path):
         return read_sumstats(write(pd.concat(parts).drop(columns="p_value"), tmp_path / "a.tsv"))
 
     assert read("age", "ADD", "ADDxage", "ADD-INT_SNP").variants["z"].max() == pytest.approx(4)
+    assert read(*["SEX"] * 40, "ADD").variants["z"].max() == pytest.approx(8 / 41)
     assert "of the REC test" in str(read("REC").findings[0])
     with pytest.raises(Refusal, match="none is the additive one"):
         read("ADD-INT_SNP", "ADD-INT_2DF")

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 import dash_mantine_components as dmc
-from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html
+from dash import ALL, ClientsideFunction, Dash, Input, Output, _dash_renderer, dcc, html
 from dash.development.base_component import Component
 
 from locuslens.dashboard.access import Access, guard
@@ -41,6 +41,7 @@ _MENU = {
 
 
 def create_app(engine: Engine) -> Dash:
+    _dash_renderer._set_react_version("19.2.4")  # Mantine needs React 19, and this is how Dash is told
     app = Dash(
         __name__,
         title="LocusLens",

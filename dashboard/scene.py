@@ -1,12 +1,11 @@
 """A view, resolved against the data: everything that a page shows, each part computed when first asked for."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
-from propcache import cached_property
 
 from locuslens.core import (
     Cache,
@@ -48,7 +47,7 @@ class Scene:
     link_findings: tuple[Finding, ...] = ()
 
     @classmethod
-    def open(cls, query: str, engine: Engine) -> "Scene":
+    def open(cls, query: str, engine: Engine) -> Scene:
         view, ignored = View.parse(query)
 
         def choose(name: str, options: list[str]) -> str:
@@ -233,7 +232,7 @@ class Scene:
             return f"{headline} The second trait cannot be compared."
 
     @cached_property
-    def pinned(self) -> "Scene | None":
+    def pinned(self) -> Scene | None:
         return (
             Scene.open(f"{self.view.pin}&{urlencode({'locus': self.view.locus})}", self.engine)
             if self.view.pin

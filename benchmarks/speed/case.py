@@ -1,10 +1,10 @@
 """One simulated locus to time things on, as arrays and as files."""
 
 import json
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from propcache import cached_property
 
 from benchmarks.reference.simulated_loci import simulate
 from locuslens.core import LD, Locus

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import scipy
-from propcache import cached_property
 
 from locuslens.core.coloc.jlim_null import KEPT_P, NullDesign, drawn
 from locuslens.core.coloc.pair import MOST_DRAWS, Call, Pair
@@ -192,7 +191,7 @@ class _Window:
     rows: Indices = field(compare=False)
 
     @classmethod
-    def of(cls, pair: Pair, side: int, rows: tuple[Indices, Indices], lead: int) -> "_Window":
+    def of(cls, pair: Pair, side: int, rows: tuple[Indices, Indices], lead: int) -> _Window:
         ld = pair.loci[side := pair.ld_side(side)].ld
         assert ld is not None
         return cls(fingerprint(ld.fingerprint, rows[side]), lead, ld, rows[side])

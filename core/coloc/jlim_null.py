@@ -1,11 +1,10 @@
 """JLIM's statistic, and its distribution where the second trait has no causal variant."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import scipy
-from propcache import cached_property
 from scipy import special
 
 from locuslens.core.data.arrays import Floats, Indices, Mask
@@ -51,7 +50,7 @@ class NullDesign:
 
     def tail_bound(self, statistic: float) -> float:
         """Λ is at most half the largest t² among the lead's neighbours, which bounds its p without any draws."""
-        return len(self.near) * 2 * float(special.stdtr(self.freedom, -np.sqrt(2 * max(statistic, 0))))
+        return len(self.near) * 2 * float(special.stdtr(self.freedom, -float(np.sqrt(2 * max(statistic, 0)))))
 
     def statistic(self, squares: Floats, threshold: float, *, drawn: bool) -> Floats:
         """Λ for each column of variants × draws. A weak variant counts only where its square passes the threshold."""
@@ -68,6 +67,7 @@ class NullDesign:
 
     def draw(self, count: int, rng: np.random.Generator, floor: float) -> Floats:
         """The lead's neighbours are drawn first, and the rest only where those are high enough to reach the floor."""
+        noise: Floats
         if self.genotypes is None or self.phenotype is None:
             weights, threshold = self.factor, special.chdtri(1, KEPT_P)
             noise = rng.standard_normal((min(len(self.near), weights.shape[1]), count), dtype=np.float32)

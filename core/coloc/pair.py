@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
-from propcache import cached_property
 
 from locuslens.core.coloc.constants import BANDS
 from locuslens.core.data.alignment import frequency_relation, match

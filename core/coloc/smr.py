@@ -90,11 +90,11 @@ def _heidi(pair: Pair, chosen: Indices) -> float:
 
 def chi_square_sum_tail(value: float, weights: Floats) -> float:
     """P(Σ weight × χ²₁ ≥ value), by Kuonen's saddlepoint approximation."""
-    value, weights = value / weights.max(), weights[weights > 0] / weights.max()
+    value, weights = value / float(weights.max()), weights[weights > 0] / weights.max()
     if value < 1e-6:
         return 1.0
     if abs(value / weights.sum() - 1) < 1e-3:  # at the mean the formula is 0 / 0
-        return float(np.mean([chi_square_sum_tail(weights.sum() * near, weights) for near in (0.99, 1.01)]))
+        return float(np.mean([chi_square_sum_tail(float(weights.sum()) * near, weights) for near in (0.99, 1.01)]))
     point = scipy.optimize.brentq(
         lambda t: (weights / (1 - 2 * t * weights)).sum() - value, -len(weights) / value, 0.5 - 0.25 / max(value, 1)
     )

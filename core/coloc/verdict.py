@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from propcache import cached_property
 
 from locuslens.core.coloc.hypotheses import CONVINCING, SignalPair, signal_pairs
 from locuslens.core.coloc.jlim import Jlim, jlim

@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
-
-Entry = TypeVar("Entry")
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Refusal(ValueError):
         self.offers = offers or {}
 
 
-def look_up(entries: Mapping[str, Entry], name: str, what: str) -> Entry:
+def look_up[Entry](entries: Mapping[str, Entry], name: str, what: str) -> Entry:
     if name not in entries:
         raise Refusal(f"There is no {what} called {name!r}. Choose from: {', '.join(entries)}.")
     return entries[name]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.data.constants import LEAST_CALLED, USUAL_PANEL_SIZE

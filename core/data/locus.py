@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.data.constants import LD_REACH

@@ -41,7 +41,7 @@ class Region:
             raise Refusal(f"{text!r} is not a region. Write it as chromosome:start-end, such as 22:39500000-39900000.")
         return cls(chromosome_name(found[1]), int(found[2]), int(found[3]))
 
-    def widened(self, reach: int) -> "Region":
+    def widened(self, reach: int) -> Region:
         return Region(self.chromosome, max(self.start - reach, 1), self.end + reach)
 
     @property
@@ -49,7 +49,7 @@ class Region:
         """As `parse` reads it."""
         return f"{self.chromosome}:{self.start}-{self.end}"
 
-    def overlaps(self, other: "Region") -> bool:
+    def overlaps(self, other: Region) -> bool:
         return self.chromosome == other.chromosome and self.start <= other.end and other.start <= self.end
 
     def long_range_ld(self, build: Build | None) -> str | None:

@@ -148,7 +148,7 @@ class _Search:
         slopes = self.precision @ covariance
         left = np.maximum(self.tau + self.c * (r**2).sum(axis=0) - (slopes * covariance).sum(axis=0), 0) + self.noise
         expected = (found.signs * self.z[self.rows]) @ slopes
-        signs = np.where(2 * expected * self.z / left + found.log_odds < 0, -1.0, 1.0)
+        signs: Floats = np.where(2 * expected * self.z / left + found.log_odds < 0, -1.0, 1.0)
         signs[self.rows] = found.signs
         return signs
 

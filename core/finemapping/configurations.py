@@ -79,7 +79,7 @@ class Explanations:
     """Configurations × members: the log odds of that member, or an alternative, against none."""
 
     @classmethod
-    def of(cls, visits: Sequence[Visit], least: float = -np.inf) -> "Explanations":
+    def of(cls, visits: Sequence[Visit], least: float = -np.inf) -> Explanations:
         parts = []
         for one in visits:
             kept = one.scores >= least

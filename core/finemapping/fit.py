@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats
 from locuslens.core.data.findings import Finding, Refusal, count, look_up, some
@@ -143,7 +143,7 @@ def _about_the_input(fit: Fit) -> Iterator[Finding]:
             "beyond it were not fitted."
         )
         if missed:
-            best = p_text(locus.column("log10p")[outside].max())
+            best = p_text(float(locus.column("log10p")[outside].max()))
             message += f" They include {some(missed)}, with p down to {best}."
         remedy = "A wider panel would bring them in." if missed else ""
         yield Finding("beyond_panel", "warning" if missed else "note", message, missed, remedy)

@@ -1,9 +1,9 @@
 """What every method is given, and what it gives back."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.data.locus import Locus

@@ -35,7 +35,7 @@ class Search:
         self._best = np.append(0, np.full(self._limit, -np.inf))
         self.leader: Indices = np.empty(0, dtype=np.int64)
 
-    def run(self) -> "Search":
+    def run(self) -> Search:
         """Each round goes up through the sizes, until one finds nothing better."""
         self._extend(self.leader[None])
         split = set[int]()

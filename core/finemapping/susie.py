@@ -91,7 +91,7 @@ class _SingleEffect:
         self._cohorts = problem.likelihoods
         self._fixed = [problem.effect.fixed(locus) for locus in problem.loci] if problem.effect.is_fixed else None
         # The variants that are not fitted take part as one more, which shows nothing.
-        unfitted = max(1 - np.exp(problem.log_prior).sum(), 1e-300)
+        unfitted = max(1 - float(np.exp(problem.log_prior).sum()), 1e-300)
         self._log_prior = np.append(problem.log_prior, np.log(unfitted))
         self._z = np.array([cohort.z for cohort in self._cohorts])
         self._runaway = 1_000 * (1 + np.abs(self._z).max())

@@ -12,12 +12,12 @@ MISSING = ("", ".", "-", "--", "?", "na", "n/a", "#na", "#n/a", "n.a.", "nan", "
 _USUALLY_MISSING = ("", ".", "NA", "#NA")
 
 
-def chromosome_names(column: "pd.Series[str]") -> "pd.Series[str]":
+def chromosome_names(column: pd.Series[str]) -> pd.Series[str]:
     codes, written = column.factorize()
     return pd.Series(pd.array([chromosome_name(name) for name in written], dtype="str").take(codes), index=column.index)
 
 
-def words(column: "pd.Series[str]") -> "pd.Series[str]":
+def words(column: pd.Series[str]) -> pd.Series[str]:
     text = column.str.strip()
     return text.mask(text.str.lower().isin(MISSING), "")
 
@@ -30,7 +30,7 @@ def is_number(text: str) -> bool:
     return True
 
 
-def numbers(column: "pd.Series[str]", name: str, *, whole: bool = False) -> "pd.Series[float]":
+def numbers(column: pd.Series[str], name: str, *, whole: bool = False) -> pd.Series[float]:
     """Floats, NaN where missing. Commas are decimal marks, except in `whole` numbers, which may group their digits."""
     if (clean := _clean_numbers(column, whole)) is not None:
         return clean
@@ -50,7 +50,7 @@ def numbers(column: "pd.Series[str]", name: str, *, whole: bool = False) -> "pd.
     return values
 
 
-def positions(column: "pd.Series[str]", name: str = "the position") -> "pd.Series[float]":
+def positions(column: pd.Series[str], name: str = "the position") -> pd.Series[float]:
     """As `numbers`, for base pairs. A spreadsheet's 3.95E+07 has lost its last digits; R's 1e+05 has not."""
     if (values := _clean_numbers(column, whole=True)) is None:
         values = numbers(column, name, whole=True)
@@ -59,12 +59,12 @@ def positions(column: "pd.Series[str]", name: str = "the position") -> "pd.Serie
     return values
 
 
-def refuse_any(column: "pd.Series[str]", name: str, wrong: Mask) -> None:
+def refuse_any(column: pd.Series[str], name: str, wrong: Mask) -> None:
     if wrong.any():
         raise Refusal(f"line {column.index[wrong][0]} has {column[wrong].iloc[0]!r} for {name}, which cannot be right.")
 
 
-def _clean_numbers(column: "pd.Series[str]", whole: bool) -> "pd.Series[float] | None":
+def _clean_numbers(column: pd.Series[str], whole: bool) -> pd.Series[float] | None:
     """Most columns need no tidying, and are then read twenty times faster."""
     missing = column.isin(_USUALLY_MISSING)
     try:

@@ -60,7 +60,7 @@ def lifted_variants(variants: pd.DataFrame, chain: Path) -> tuple[pd.DataFrame, 
     position, is_reversed = _lift(chromosome, before, chain)
     effect, other = variants["effect_allele"].copy(), variants["other_allele"].copy()
     if is_reversed.any():
-        pairs = [*map(_reversed_alleles, effect[is_reversed], other[is_reversed])]
+        pairs = [*map(_reversed_alleles, effect[is_reversed], other[is_reversed], strict=False)]
         effect[is_reversed], other[is_reversed] = (list(alleles) for alleles in zip(*pairs, strict=True))
     variants = variants.assign(effect_allele=effect, other_allele=other)
     if (shift := _shift_if_reversed(variants) * is_reversed).any():

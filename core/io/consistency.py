@@ -11,7 +11,7 @@ _ENOUGH = 10
 _TINY_SAMPLE = 50
 
 
-def holds_odds_ratios(number: pd.DataFrame, log10p: "pd.Series[float]", title: str) -> bool:
+def holds_odds_ratios(number: pd.DataFrame, log10p: pd.Series[float], title: str) -> bool:
     """Whether the column taken for beta does. Only the file's own columns are asked, never an se made from them."""
     beta = number["beta"].dropna()
     if beta.empty or beta.min() <= 0 or number["odds_ratio"].notna().any():
@@ -31,11 +31,11 @@ def holds_odds_ratios(number: pd.DataFrame, log10p: "pd.Series[float]", title: s
         return False
     raise Refusal(
         f"every value of {title} is above 0 and near 1, as odds ratios are. If they are, say so (--column "
-        f"odds_ratio={title}). If not, add a column of p-values or standard errors, which would show it."
+        f"odds_ratio={title}). If not, add a column of p-values or z-scores, which would show it."
     )
 
 
-def at_a_floor(log10p: "pd.Series[float]", z: "pd.Series[float]") -> "pd.Series[bool]":
+def at_a_floor(log10p: pd.Series[float], z: pd.Series[float]) -> pd.Series[bool]:
     """Rows whose p is only the smallest that the program could write, as their different z-scores show."""
     is_least = (log10p == log10p.max()) & (log10p > 10)
     return is_least & (z[is_least].abs().max() > 1.01 * z[is_least].abs().min())
@@ -107,7 +107,7 @@ def effective_sample_size(variants: pd.DataFrame) -> int | None:
     return int(float(f"{sizes.median():.2g}")) if len(sizes) >= _ENOUGH and sizes.median() > 1_000 else None
 
 
-def _precision(variants: pd.DataFrame) -> "pd.Series[float]":
+def _precision(variants: pd.DataFrame) -> pd.Series[float]:
     """1 / (se² p(1 − p)), for the common variants that have both."""
     frequency = variants["maf"].fillna(variants["panel_frequency"])
     return (1 / (frequency * (1 - frequency) * variants["se"] ** 2))[frequency.between(0.05, 0.95)].dropna()

@@ -18,7 +18,7 @@ from locuslens.core.priors.annotations import Annotation
 class TraitEntry:
     name: str
     load: Callable[[], Locus]
-    outside_pips: Callable[[], "pd.Series[float]"] | None = None
+    outside_pips: Callable[[], pd.Series[float]] | None = None
     """Another program's result for this trait, by variant id."""
     is_disease: bool = False
     is_simulated: bool = False
@@ -28,7 +28,7 @@ class TraitEntry:
         return f"{self.name} (simulated)" if self.is_simulated else self.name
 
     @classmethod
-    def of(cls, locus: Locus, outside_pips: "pd.Series[float] | None" = None) -> "TraitEntry":
+    def of(cls, locus: Locus, outside_pips: pd.Series[float] | None = None) -> TraitEntry:
         trait, pips = locus.trait, None if outside_pips is None else lambda: outside_pips
         return cls(trait.name, lambda: locus, pips, trait.type == "binary", trait.simulated)
 

@@ -81,7 +81,7 @@ def refusing(message: str) -> Iterator[None]:
     """Around a library's reader, which can fail on a damaged file with an error of any kind."""
     try:
         yield
-    except (Refusal, Cancelled, MemoryError, FileNotFoundError, PermissionError):
+    except Refusal, Cancelled, MemoryError, FileNotFoundError, PermissionError:
         raise
     except Exception:
         raise Refusal(message) from None

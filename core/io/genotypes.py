@@ -36,11 +36,11 @@ class Unmatched(Refusal):
 
 
 def listed_variants(
-    chromosome: "pd.Series[str]",
-    position: "pd.Series[float]",
-    ids: "pd.Series[str]",
-    counted: "pd.Series[str]",
-    other: "pd.Series[str]",
+    chromosome: pd.Series[str],
+    position: pd.Series[float],
+    ids: pd.Series[str],
+    counted: pd.Series[str],
+    other: pd.Series[str],
 ) -> pd.DataFrame:
     alleles = {"effect_allele": counted.str.upper(), "other_allele": other.str.upper()}
     return variant_table({"id": ids, "chromosome": chromosome_names(chromosome), "position": position} | alleles)

@@ -44,7 +44,7 @@ def read_features(path: Path, region: Region) -> pd.DataFrame:
 def read_genes(path: str | Path, region: Region) -> tuple[Gene, ...]:
     features = read_features(Path(path), region)
 
-    def attribute(*names: str) -> "pd.Series[str]":
+    def attribute(*names: str) -> pd.Series[str]:
         """The first of these that a line has, whether written `name "value"` or `name=value`."""
         found = [
             features["attributes"].str.extract(rf'(?:^|;)\s*{name}[ =]"?([^";,]+)', expand=False) for name in names

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-
-from propcache import cached_property
+from functools import cached_property
 
 from locuslens.core.data.findings import Refusal, look_up, some
 from locuslens.core.data.locus import EffectAllele

@@ -145,9 +145,10 @@ def _hits(peaks: pd.DataFrame, titles: dict[str, str]) -> list[tuple[str, str, i
     """Suggestive ones too, where few are significant."""
     if "p" in peaks:  # whatever else gives the strength of such a variant is read with its region
         peaks = peaks.assign(p=peaks["p"].mask(peaks["p"].str.fullmatch(r"\s*0[.,0]*([eE].*)?\s*"), "1e-320"))
-    found = interpret(peaks[peaks.columns.intersection(["id", *telling(titles)])], titles).assign(
-        gene=words(peaks["gene"]) if "gene" in peaks else ""
-    )
+    told = peaks[peaks.columns.intersection(["id", *telling(titles)])]
+    if "beta" in told and "se" in told:  # the betas of peaks alone may all be near 1, and look like odds ratios
+        told = told.assign(z=strength(told, titles).astype(str))
+    found = interpret(told, titles).assign(gene=words(peaks["gene"]) if "gene" in peaks else "")
     found = found[np.isfinite(found["log10p"])].sort_values("log10p", ascending=False)
     hits: list[tuple[str, str, int, float, str]] = []
     for name, chromosome, position, log10p, gene in found[

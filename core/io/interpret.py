@@ -35,7 +35,7 @@ _RANGES |= dict.fromkeys((*_WHOLE_NUMBERS, "se"), (0, np.inf)) | dict.fromkeys(
 )
 
 
-def place(text: pd.DataFrame, titles: dict[str, str]) -> tuple["pd.Series[str]", "pd.Series[float]"]:
+def place(text: pd.DataFrame, titles: dict[str, str]) -> tuple[pd.Series[str], pd.Series[float]]:
     """Each row's chromosome (as a category) and position: from their own columns, or failing those from its id."""
     codes, written = _word(text, "chromosome", tidy=False).factorize()
     names = words(pd.Series(written, dtype=str))
@@ -57,7 +57,7 @@ def telling(meanings: Collection[str]) -> Collection[str]:
     return {"chromosome", "position", "locator", "test", *enough}.intersection(meanings)
 
 
-def strength(text: pd.DataFrame, titles: dict[str, str], weakest: float = 1e-3) -> "pd.Series[float]":
+def strength(text: pd.DataFrame, titles: dict[str, str], weakest: float = 1e-3) -> pd.Series[float]:
     """Roughly |z|, from the one column that gives it fastest. Past the `weakest` p it is 0, but for the best row."""
     if "log10p" in text or "p" in text:
         values, logged = _checked(text, "log10p" if "log10p" in text else "p", titles).to_numpy(), "log10p" in text
@@ -72,7 +72,7 @@ def strength(text: pd.DataFrame, titles: dict[str, str], weakest: float = 1e-3) 
     return interpret(text, titles)["z"].abs().fillna(0)
 
 
-def alleles(text: pd.DataFrame) -> tuple["pd.Series[str]", "pd.Series[str]"]:
+def alleles(text: pd.DataFrame) -> tuple[pd.Series[str], pd.Series[str]]:
     """The effect allele and the other. One that has no column of its own comes from REF and ALT, or from the id."""
     located = _located(text)
     ref, alt = (_word(text, allele).str.upper() if allele in text else located[allele] for allele in ("ref", "alt"))
@@ -161,7 +161,7 @@ def _slack(number: pd.DataFrame, z: Floats) -> Floats:
     return slack
 
 
-def _checked(text: pd.DataFrame, meaning: str, titles: dict[str, str]) -> "pd.Series[float]":
+def _checked(text: pd.DataFrame, meaning: str, titles: dict[str, str]) -> pd.Series[float]:
     if meaning not in text:
         return pd.Series(np.nan, index=text.index)
     title = titles.get(meaning, meaning)
@@ -171,7 +171,7 @@ def _checked(text: pd.DataFrame, meaning: str, titles: dict[str, str]) -> "pd.Se
     return column.mask(np.isinf(values)) if np.isinf(values).any() else column
 
 
-def _log10p(p: "pd.Series[float]", text: "pd.Series[str]") -> "pd.Series[float]":
+def _log10p(p: pd.Series[float], text: pd.Series[str]) -> pd.Series[float]:
     """Below 1e-300 a float loses the value, so it is taken from the text. A plain 0 says nothing."""
     log10p = pd.Series(0.0 - np.log10(p))
     parts = text[p < 1e-300].str.extract(r"^([\d.,]+)[eE](-\d+)$").fillna("").astype(str)
@@ -179,7 +179,7 @@ def _log10p(p: "pd.Series[float]", text: "pd.Series[str]") -> "pd.Series[float]"
     return log10p.where(np.isfinite(log10p))
 
 
-def _word(text: pd.DataFrame, meaning: str, *, tidy: bool = True) -> "pd.Series[str]":
+def _word(text: pd.DataFrame, meaning: str, *, tidy: bool = True) -> pd.Series[str]:
     if meaning not in text:
         return pd.Series("", index=text.index, dtype=str)
     return words(text[meaning]) if tidy else text[meaning]

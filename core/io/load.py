@@ -300,7 +300,7 @@ def _by_identity(locus: Locus, panel: Panel) -> Locus:
         message = f"{count(int((~matched.found).sum()), 'variant')} are not in the panel, so have no position."
         lost = () if matched.found.all() else (Finding("unplaced", "note", message, locus.names(~matched.found)),)
         # Losing the strongest variant would be worse than losing the positions.
-        if np.abs(locus.z[~matched.found]).max(initial=0) < max(4, 0.7 * np.abs(locus.z).max()):
+        if np.abs(locus.z[~matched.found]).max(initial=0) < max(4, 0.7 * float(np.abs(locus.z).max())):
             return replace(joined, variants=placed, findings=joined.findings + lost).take(matched.found)
     return joined
 

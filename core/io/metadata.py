@@ -35,7 +35,7 @@ def read_metadata(statistics: Path, preamble: list[str]) -> Metadata:
     if preamble and preamble[0].startswith(OWN_LINE):
         try:
             return Metadata(**json.loads(preamble[0].removeprefix(OWN_LINE)))
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise Refusal(f"{statistics}: its first line is damaged.") from None
     sample = next((line for line in preamble if line.startswith("##SAMPLE=")), "")  # GWAS-VCF's
     totals = {kind: float(number) for kind, number in re.findall(r"Total(Cases|Controls)=(\d+)", sample)}
@@ -61,5 +61,5 @@ def _from_yaml(path: Path) -> Metadata:
                 total("case_count") or None,
                 str(said.get("coordinate_system")).startswith("0"),
             )
-        except (yaml.YAMLError, AttributeError, TypeError, ValueError):
+        except yaml.YAMLError, AttributeError, TypeError, ValueError:
             raise Refusal("this is not GWAS-SSF metadata.") from None

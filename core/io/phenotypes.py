@@ -16,7 +16,7 @@ from locuslens.core.io.table import column_key, find_layout
 _LEAST_AGREEMENT = 0.7
 
 
-def read_phenotype(path: Path, column: str | None) -> "pd.Series[float]":
+def read_phenotype(path: Path, column: str | None) -> pd.Series[float]:
     """By person. The file has their ids, as PLINK's does or alone, then one column of values or one for each gene."""
     with reading(path):
         layout = find_layout(path, lambda fields: min(len(fields), 2), lines=20)
@@ -34,10 +34,10 @@ def read_phenotype(path: Path, column: str | None) -> "pd.Series[float]":
         values = values.set_axis(pd.Index(words(rows[person])))
         if values.index.has_duplicates:
             raise Refusal(f"it lists {values.index[values.index.duplicated()][0]} twice.")
-    return values[np.isfinite(values) & (values != -9)]  # PLINK's mark for a missing value
+    return values[values.abs().lt(np.inf) & values.ne(-9)]  # PLINK's mark for a missing value
 
 
-def with_phenotype(locus: Locus, panel: Panel, measured: "pd.Series[float]") -> Locus:
+def with_phenotype(locus: Locus, panel: Panel, measured: pd.Series[float]) -> Locus:
     assert panel.genotypes is not None
     assert locus.ld is not None
     values = measured[panel.genotypes.people].to_numpy()

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from propcache import cached_property
 
 from locuslens.core.data.findings import Refusal, count, some
 from locuslens.core.data.locus import EffectAllele
@@ -148,7 +148,7 @@ class Source:
                         f"which (--column effect_allele=NAME), or remove {title}."
                     )
 
-    def inside(self, text: pd.DataFrame, region: Region | None) -> "pd.Series[bool]":
+    def inside(self, text: pd.DataFrame, region: Region | None) -> pd.Series[bool]:
         if region is None:
             return pd.Series(True, index=text.index)
         chromosome, position = place(text, self.titles)

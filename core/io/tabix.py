@@ -87,7 +87,7 @@ def locate(index: bytes, region: Region) -> Span | None:
                 first = max([min(chunk[1] for chunk in across), *(last for side, _, last in chunks if side < 0)])
                 last = min([max(chunk[2] for chunk in across), *(first for side, first, _ in chunks if side > 0)])
                 return Span(first, last) if first < last else None
-    except (ValueError, struct.error, gzip.BadGzipFile, zlib.error, EOFError):
+    except ValueError, struct.error, gzip.BadGzipFile, zlib.error, EOFError:
         raise Refusal("its index (.tbi or .csi) is damaged, or is no index.") from None
     return None
 

@@ -11,7 +11,7 @@ _ADDITIVE = ("ADD", "ADDITIVE", "TREND", "ALLELIC")
 _OTHER_CODINGS = ("DOM", "REC", "HET", "HOM")
 
 
-def term_names(column: "pd.Series[str]") -> "pd.Series[str]":
+def term_names(column: pd.Series[str]) -> pd.Series[str]:
     """REGENIE adds its method, as in ADD-WGR-FIRTH, which may differ from row to row. ADD-INT_SNP is another term."""
     codes, written = column.factorize()
     names = words(pd.Series(written, dtype=str)).str.upper()
@@ -19,7 +19,7 @@ def term_names(column: "pd.Series[str]") -> "pd.Series[str]":
     return pd.Series(names.array.take(codes), index=column.index)
 
 
-def chosen_test(columns: Iterable["pd.Series[str]"]) -> tuple[str, list[str]]:
+def chosen_test(columns: Iterable[pd.Series[str]]) -> tuple[str, list[str]]:
     """The variant's own effect, additive if there is such a one, and the other tests that were seen."""
     names: list[str] = []
     for column in columns:  # in a file that is sorted by p, the covariates come first

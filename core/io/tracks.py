@@ -108,7 +108,7 @@ def read_weights(path: str | Path) -> GivenWeights:
     return GivenWeights(Path(path).name, _read_values(Path(path), WEIGHTS, np.finfo(float).max))
 
 
-def read_pips(path: str | Path, locus: Locus) -> "pd.Series[float]":
+def read_pips(path: str | Path, locus: Locus) -> pd.Series[float]:
     """Another program's PIPs, by the ids of the locus's variants. It has none for those that the file lacks."""
     table = _read_values(Path(path), PIPS, 1)
     matched = match(locus.variants, table)

@@ -1,10 +1,10 @@
 """The Bayes factor that every method shares: for one variant, and for a configuration of several."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import lgamma
 
 import numpy as np
-from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats, Indices, log_sum
 from locuslens.core.data.constants import DETECTABLE
@@ -55,14 +55,14 @@ class Scorer:
             members, joined, added = (
                 sum(part[1:], part[0]) for part in zip(*(f.strengths() for f in fits), strict=True)
             )
-            own += lgamma(depth + 1) - np.log(_rarity(members).prod(axis=1))
-            extended += lgamma(depth + 2) - np.log(_rarity(joined).prod(axis=1) * _rarity(added))
+            own += lgamma(depth + 1) - np.log(rarity(members).prod(axis=1))
+            extended += lgamma(depth + 2) - np.log(rarity(joined).prod(axis=1) * rarity(added))
         base, member = np.nonzero(bases >= start)
         extended[base, bases[base, member] - start] = -np.inf
         return own, extended
 
 
-def _rarity(chi_square: Floats) -> Floats:
+def rarity(chi_square: Floats) -> Floats:
     """The factor by which the prior disfavours an effect of this strength."""
     ratio = DETECTABLE / (chi_square + 0.01)
     ratio *= ratio

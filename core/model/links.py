@@ -14,7 +14,8 @@ class Links:
     def __init__(self, locus: Locus, z: Floats, candidates: Indices, margin: float) -> None:
         """`margin` is that of the likelihood."""
         # These variants' z could not be corrected, so they are set against the others' as it was measured too.
-        self._locus, self._size = locus, np.maximum(np.abs(z), np.abs(score_statistics(locus)))
+        self._locus = locus
+        self._size: Floats = np.abs([z, score_statistics(locus)]).max(axis=0)
         lacking = np.flatnonzero(locus.covered & ~locus.has_ld & (self._size**2 > NEGLIGIBLE / 4))
         self.rows = lacking[largest(self._size[lacking], CANDIDATES[1] // 4)]
         self.size = self._size[self.rows, None]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.data.cohorts import pooled

@@ -99,7 +99,7 @@ def _unseen_signal(locus: Locus) -> float:
     # They come in blocks of several, so a few dozen say little.
     blocks = max(len(squares) / 5, 1)
     excess = _trimmed_mean(squares) - 1 - 3 * np.sqrt(2 / blocks)
-    return float(UNSEEN_ERROR * excess / max((locus.z**2).max(), NEGLIGIBLE) * blocks / (blocks + PRIOR_WEIGHT))
+    return float(UNSEEN_ERROR * excess / (locus.z**2).max(initial=NEGLIGIBLE) * blocks / (blocks + PRIOR_WEIGHT))
 
 
 def _nonlinearity(locus: Locus) -> float:

@@ -88,7 +88,7 @@ class GivenWeights(Annotation):
     def score(self, locus: Locus) -> Floats:
         weights = self.given(locus)
         weights = np.nan_to_num(weights, nan=float(np.nanmedian(weights)))
-        log_weights: Floats = np.log(np.maximum(weights, max(LEAST_WEIGHT * weights.max(), 1e-300)))
+        log_weights: Floats = np.log(np.maximum(weights, max(LEAST_WEIGHT * float(weights.max()), 1e-300)))
         return log_weights
 
 
@@ -162,7 +162,8 @@ def _gather(locus: Locus, part: Callable[[Gene], Indices]) -> Indices:
 
 def _promoters(gene: Gene) -> Indices:
     reach = (-_PROMOTER_UPSTREAM, _PROMOTER_DOWNSTREAM)
-    return gene.transcript_starts[:, None] + (reach if gene.strand == "+" else (-reach[1], -reach[0]))
+    spans: Indices = gene.transcript_starts[:, None] + (reach if gene.strand == "+" else (-reach[1], -reach[0]))
+    return spans
 
 
 def _untranslated(gene: Gene) -> Indices:

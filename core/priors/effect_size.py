@@ -29,11 +29,11 @@ class Mixture:
     log_weights: Floats
 
     @classmethod
-    def of(cls, *variances: float) -> "Mixture":
+    def of(cls, *variances: float) -> Mixture:
         return cls(np.array(variances, dtype=np.float64)[:, None], np.full(len(variances), -np.log(len(variances))))
 
     @classmethod
-    def reaching(cls, z: Floats) -> "Mixture":
+    def reaching(cls, z: Floats) -> Mixture:
         """Wide enough for each variant's own z, since too small a variance splits one strong signal into several."""
         return cls(EFFECT_VARIANCE + z[None] ** 2, np.zeros(1))
 

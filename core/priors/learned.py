@@ -25,7 +25,7 @@ class Learned(Annotation):
 
     def score(self, locus: Locus) -> Floats:
         nearest = scipy.spatial.KDTree(self.classes).query(scores_of(locus, self.annotations))[1]
-        return self.log_weights[np.asarray(nearest)]
+        return self.log_weights.take(np.asarray(nearest, dtype=np.intp))
 
 
 def scores_of(locus: Locus, annotations: Iterable[Annotation]) -> Floats:

@@ -9,9 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Generic, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any
 
 _LIVE_THREADS = 2
 _FORGOTTEN_AFTER = 3.0  # seconds; a page that still waits asks again much sooner
@@ -56,7 +54,7 @@ def stage(name: str, number: int, stages: int) -> Iterator[None]:
 
 
 @contextmanager
-def ahead(items: Iterator[Result]) -> Iterator[Iterator[Result]]:
+def ahead[Result](items: Iterator[Result]) -> Iterator[Iterator[Result]]:
     """The same items, made on another thread a few steps before they are asked for."""
     context = copy_context()
 
@@ -73,7 +71,7 @@ def ahead(items: Iterator[Result]) -> Iterator[Iterator[Result]]:
         yield taken()
 
 
-class Job(Generic[Result]):
+class Job[Result]:
     """One piece of work in a `JobRegistry`: how far it is, and how it ended."""
 
     def __init__(self) -> None:
@@ -125,7 +123,7 @@ class JobRegistry:
         self._live_threads = ThreadPoolExecutor(_LIVE_THREADS, "locuslens-live")
         self._guard = threading.RLock()
 
-    def start(self, key: Hashable, work: Callable[[], Result]) -> Job[Result]:
+    def start[Result](self, key: Hashable, work: Callable[[], Result]) -> Job[Result]:
         """Begins the work at once, unless that key's job is still running."""
         with self._guard:
             if (running := self._jobs.get(key)) and running.is_running:
@@ -137,7 +135,7 @@ class JobRegistry:
             threading.Thread(target=job._run, args=[work], daemon=True).start()
             return job
 
-    def ask(self, key: Hashable, work: Callable[[], Result]) -> Job[Result]:
+    def ask[Result](self, key: Hashable, work: Callable[[], Result]) -> Job[Result]:
         """Queues live work, once for each key. Only a few such jobs run at a time."""
         with self._guard:
             self._forget_unwanted()
@@ -147,7 +145,7 @@ class JobRegistry:
             self._asked_at[key] = time.monotonic()
             return self._jobs[key]
 
-    def within(self, seconds: float) -> "Deadline":
+    def within(self, seconds: float) -> Deadline:
         return Deadline(self, time.monotonic() + seconds)
 
     def get(self, key: Hashable) -> Job[Any] | None:
@@ -185,8 +183,8 @@ class Deadline:
     jobs: JobRegistry
     at: float
 
-    def result(self, key: Hashable, work: Callable[[], Result]) -> Result:
+    def result[Result](self, key: Hashable, work: Callable[[], Result]) -> Result:
         try:
             return self.jobs.ask(key, work).outcome.result(max(self.at - time.monotonic(), 0))
-        except (TimeoutError, Cancelled):
+        except TimeoutError, Cancelled:
             raise Pending from None

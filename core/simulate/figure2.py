@@ -19,7 +19,7 @@ class Toy:
     trait: Floats
 
     @classmethod
-    def drawn(cls, groups: dict[tuple[int, ...], int], effects: list[int], noise: float, seed: int) -> "Toy":
+    def drawn(cls, groups: dict[tuple[int, ...], int], effects: list[int], noise: float, seed: int) -> Toy:
         carriers = np.repeat(list(groups), list(groups.values()), axis=0)
         return cls(
             carriers,
@@ -31,9 +31,13 @@ class Toy:
     def locus(self) -> Locus:
         """Each variant tested alone, as a GWAS does."""
         tests = np.array([self.regression([at]) for at in range(len(self.effects))])[..., 0]
-        known = {"n": len(self.trait), "frequency": self.carriers.mean(axis=0) / 2, "sd": float(self.trait.std(ddof=1))}
         return Locus.from_arrays(
-            beta=tests[:, 0], se=tests[:, 1], ld=LD.from_genotypes(self.carriers, in_sample=True), **known
+            beta=tests[:, 0],
+            se=tests[:, 1],
+            ld=LD.from_genotypes(self.carriers, in_sample=True),
+            n=len(self.trait),
+            frequency=self.carriers.mean(axis=0) / 2,
+            sd=float(self.trait.std(ddof=1)),
         )
 
     def regression(self, variants: list[int]) -> tuple[Floats, Floats]:

@@ -1,12 +1,11 @@
 """People to study: mosaics of a few founders, who are either invented or real."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from propcache import cached_property
 
 from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.data.ld import LD

@@ -138,7 +138,8 @@ class Scenario(BaseModel):
         """Variants × studies of z ~ N(R b, R), which is what a GWAS of so many people gives."""
         source, causal = population(self.ld, self.variants, ancestry), list(self.causal)
         signal = (np.log(self.odds) / self._se(source)[causal]).astype(np.float32) @ source.unit[causal]
-        return source.unit @ (signal[:, None] + rng.standard_normal((len(signal), times), dtype=np.float32))
+        drawn: Floats = source.unit @ (signal[:, None] + rng.standard_normal((len(signal), times), dtype=np.float32))
+        return drawn
 
     def _se(self, source: Population) -> Floats:
         return (_variance(source) * (self.n // self.ancestries) / 4) ** -0.5

@@ -55,7 +55,7 @@ def _cluster(address: str) -> Iterator[Executor]:
 
     try:
         client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise Refusal(f"No Dask scheduler answers at {address}.") from None
     with client:
         yield client.get_executor(pure=False)

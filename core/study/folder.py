@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
-from propcache import cached_property
 from pydantic import ValidationError
 
 from locuslens.core.data.findings import Refusal
@@ -22,14 +20,13 @@ from locuslens.core.study.priors.learn import PRIOR_LABELS
 from locuslens.core.study.records import Learning, LocusResult, Outline, Record, ScanPlan
 
 PLAN, OUTLINE, LEARNING = "study.json", "outline.json", "priors.json"
-Kind = TypeVar("Kind", bound=Record)
 
 
 @dataclass(frozen=True)
 class Study:
     folder: Path
 
-    def read(self, name: str, kind: type[Kind]) -> Kind | None:
+    def read[Kind: Record](self, name: str, kind: type[Kind]) -> Kind | None:
         """None where that piece has not been done."""
         with reading(path := self.folder / name):
             try:

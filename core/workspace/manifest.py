@@ -31,7 +31,7 @@ class _Trait(_Part):
     simulated: bool = False
     causal: list[str] = []
     panel_notes: list[str] = []
-    cohorts: list["_Trait"] = []
+    cohorts: list[_Trait] = []
 
 
 class _Annotation(_Part):

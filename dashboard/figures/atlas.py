@@ -29,7 +29,7 @@ def by_function(variants: pd.DataFrame, theme: Theme) -> Figure:
     return _chart(bars, "stack", "Variants with a published PIP above 95%", theme)
 
 
-def _bars(name: str, rows: list[str], sizes: "pd.Series[float]", colour: str) -> Trace:
+def _bars(name: str, rows: list[str], sizes: pd.Series[float], colour: str) -> Trace:
     values = [None if pd.isna(size) else size for size in sizes]
     return {"type": "bar", "orientation": "h", "name": name, "y": rows, "x": values, "marker": {"color": colour}}
 

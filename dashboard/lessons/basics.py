@@ -65,7 +65,7 @@ def bayes(setting: Setting) -> Demo:
         "sd": setting["sd"],
         "r": f"{shrinkage[index]:.4f}",
         "bf": _scientific(log_bf[index] / np.log(10)),
-        "total": _scientific(total / np.log(10)),
+        "total": _scientific(float(total / np.log(10))),
         "pip": f"{fit.pip[index]:.3f}",
         "lead": locus.ids[locus.lead],
         "lead_p": p_text(locus.column("log10p")[locus.lead]),

@@ -7,11 +7,11 @@ The first part is always shown, the part after `<!-- live -->` goes with the fig
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.resources import files
 from typing import Any
 
 import yaml
-from propcache import cached_property
 
 from locuslens.core.simulate import Scenario
 from locuslens.dashboard.figures.style import Figure, Screen

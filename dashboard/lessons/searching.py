@@ -52,7 +52,7 @@ def search(setting: Setting) -> Demo:
             note(
                 f"<b>{locus.ids[variant]}</b>",
                 x,
-                step.heights[:, variant].max(),
+                float(step.heights[:, variant].max()),
                 theme.text,
                 showarrow=True,
                 ax=0,

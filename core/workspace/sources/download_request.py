@@ -80,7 +80,7 @@ class DownloadRequest:
     population: str = "EUR"
     eqtls: tuple[str, ...] = ()
 
-    def quote(self) -> "Quote":
+    def quote(self) -> Quote:
         """Fetches the files' indexes, and nothing more."""
         study = look_up(services.studies(), self.disease, "disease")
         look_up(services.populations(), self.population, "population")

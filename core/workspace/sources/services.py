@@ -130,7 +130,7 @@ def _ensembl(path: str) -> dict[str, Any]:
         return dict(json.loads(Remote(url, None).read()))
     except Refusal:
         raise
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise Refusal(f"{url} did not answer in JSON.") from None
 
 

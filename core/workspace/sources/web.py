@@ -8,13 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Self, TypeVar
+from typing import IO, TYPE_CHECKING, Self
 from urllib.parse import urlsplit
-
-from propcache import cached_property
 
 from locuslens.core.data.arrays import fingerprint
 from locuslens.core.data.findings import Refusal
@@ -25,7 +23,6 @@ from locuslens.core.runtime.jobs import progress
 if TYPE_CHECKING:
     import requests
 
-Result = TypeVar("Result")
 BASES = {
     "LOCUSLENS_PUBLISHED": "https://raw.githubusercontent.com",
     "LOCUSLENS_GWAS_CATALOG": "https://ftp.ebi.ac.uk/pub/databases/gwas/summary_statistics",
@@ -138,7 +135,7 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _persistently(url: str, ask: Callable[[], Result], reached: Callable[[], int]) -> Result:
+def _persistently[Result](url: str, ask: Callable[[], Result], reached: Callable[[], int]) -> Result:
     """Pauses after each passing failure, longer every time. Getting a megabyte further starts the count anew."""
     import requests
     import urllib3
@@ -151,7 +148,7 @@ def _persistently(url: str, ask: Callable[[], Result], reached: Callable[[], int
                 return ask()
             except _Hiccup as hiccup:
                 cause, pause = hiccup.cause, hiccup.pause
-            except (requests.Timeout, urllib3.exceptions.TimeoutError):
+            except requests.Timeout, urllib3.exceptions.TimeoutError:
                 cause = f"there was no answer in {TIMEOUT:g} seconds"
             except requests.RequestException:
                 cause = "it cannot be reached"
@@ -168,7 +165,7 @@ def _persistently(url: str, ask: Callable[[], Result], reached: Callable[[], int
 
 
 @contextmanager
-def _response(method: str, url: str, headers: dict[str, str] | None = None) -> Iterator["requests.Response"]:
+def _response(method: str, url: str, headers: dict[str, str] | None = None) -> Iterator[requests.Response]:
     import urllib3
 
     progress(f"Asking {urlsplit(url).netloc}")
@@ -197,7 +194,7 @@ def _turn() -> Iterator[None]:
 
 
 @cache
-def _session() -> "requests.Session":
+def _session() -> requests.Session:
     import requests  # slow to import, and most commands never need it
 
     session = requests.Session()

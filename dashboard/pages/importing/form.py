@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import cast
 
 import pandas as pd
-from propcache import cached_property
 
 from locuslens.core import Refusal
 from locuslens.core.data import BUILDS, MAX_VARIANTS, Build, Region, TraitType, find_region, some
@@ -39,7 +38,7 @@ _USUAL_GENES = 5
 class File:
     key: str
     path: Path
-    form: "Form"
+    form: Form
 
     def choice(self, name: str) -> str:
         return self.form.visit.chosen.get(f"{name}.{self.key}", "")
@@ -92,7 +91,7 @@ class File:
         return self.choice("name").strip() or self.source.name
 
     @property
-    def panel(self) -> "File | None":
+    def panel(self) -> File | None:
         panels = {file.key: file for file in self.form.of_role("ld")}
         return None if self.choice("ld") == NONE else panels.get(self.choice("ld"), next(iter(panels.values()), None))
 

@@ -108,3 +108,11 @@ def test_the_import_command_prints_hits_and_keeps_the_table(tmp_path, cli):
     assert (status, out.splitlines()[1].split("\t")[0]) == (0, "rs3099")
     assert str(kept) in err
     assert cli("read", kept, "--region", "2:1099000-1099000")[1].splitlines()[1].split("\t")[-3] == "rs2099"
+
+
+def test_peaks_whose_betas_are_all_near_one_are_not_taken_for_odds_ratios(tmp_path, cli):
+    position = np.arange(1, 241) * 100_000
+    beta = np.where(position % 2_000_000, -0.01, 0.9 + position / 1e8)
+    eqtls = pd.DataFrame({"id": [f"rs{at}" for at in position], "chr": 1, "pos": position, "beta": beta, "se": 0.1})
+    status, out, _ = cli("import", write(eqtls, tmp_path / "eqtls.tsv"), "--workspace", tmp_path / "w")
+    assert (status, out.splitlines()[1].split("\t")[0]) == (0, "rs24000000")

@@ -13,14 +13,16 @@
   const OF_VARIANTS = ["index", "given", "flip", "drop", "keep", "lead"];
   // What no longer applies once one of these has changed.
   const STALE = {
-    locus: ["trait", "compare", "build", "zoom", "window", "find", "page", "truth", "priors", "pin", "meeting", "slide", ...OF_VARIANTS],
+    locus: ["trait", "compare", "build", "zoom", "window", "centre", "range", "find", "page", "truth", "priors", "pin", "meeting", "slide", ...OF_VARIANTS],
     trait: ["page", ...OF_VARIANTS],
-    window: ["zoom", "page"],
+    window: ["zoom", "page", "range"],
+    centre: ["zoom", "page"],
+    range: ["zoom", "page"],
     find: ["page"],
     study: ["page"],
   };
   // Other controls depend on these.
-  const REOPENS = ["locus", "trait", "tab", "role", "column", "causal", "truth"];
+  const REOPENS = ["locus", "trait", "tab", "role", "column", "causal", "truth", "centre", "range"];
   // These stay in place while the other controls are redrawn, so that typing is never interrupted.
   const BOXES = ["find", "where", "title", "q"];
   // A box reports its text this many milliseconds after the last key, at the latest.

@@ -41,8 +41,13 @@ def _tables(query: str, engine: Engine) -> bytes:
     sheets = {"Variants": _variants(scene)}
     with suppress(Refusal):
         if scene.coloc and scene.other:
-            about = {"second_trait": scene.other.trait.label, "verdict": scene.coloc.verdict.call}
-            sheets["Colocalization"] = pd.DataFrame(coloc_records(scene.coloc)).assign(**about)
+            coloc, second = scene.coloc, {"second_trait": scene.other.trait.label}
+            sheets["Verdict"] = pd.DataFrame([second | coloc.verdict.record()]).assign(
+                reasons=" ".join(coloc.verdict.reasons)
+            )
+            sheets["Signals"] = pd.DataFrame([pair.record() for pair in coloc.verdict.signals]).assign(**second)
+            calls = [result.call for result in coloc.results]
+            sheets["Colocalization"] = pd.DataFrame(coloc_records(coloc)).assign(**second, method_says=calls)
     return xlsx(sheets | {"Settings": pd.DataFrame(list(scene.settings.items()), columns=["setting", "value"])})
 
 

@@ -75,6 +75,9 @@ class Scene:
                 if any(getattr(scene.view, name) for name in cleared):
                     ignored.append(what)
                 scene = replace(scene, view=scene.view.model_copy(update=dict.fromkeys(cleared, ())))
+        if (window := scene.window) and not scene.has_variants_in(window.start, window.end):
+            ignored.append("range")
+            scene = replace(scene, view=scene.view.model_copy(update={"range": None, "centre": None}))
         message = f"This link's {some(ignored)} could not be restored, so the default is shown." if ignored else ""
         if asked_for in published.catalogue() and asked_for != locus:
             message = f"This link is to {asked_for}, which has not been downloaded here. The Loci page gets it."
@@ -100,8 +103,20 @@ class Scene:
 
     @cached_property
     def window(self) -> Region | None:
-        centre, reach = int(self.whole.position[self.whole.lead]), 1000 * self.view.window
-        return Region(self.whole.region.chromosome, centre - reach, centre + reach) if reach else None
+        view, whole = self.view, self.whole
+        centre, reach = view.centre or int(whole.position[whole.lead]), 1000 * view.window
+        ends = view.range or (centre - reach, centre + reach)
+        return Region(whole.region.chromosome, *ends) if view.range or reach else None
+
+    @property
+    def window_centre(self) -> str:
+        """In words."""
+        if not self.view.centre:
+            return "the lead"
+        return next(iter(self.whole.names(self.whole.position == self.view.centre)), f"{self.view.centre:,}")
+
+    def has_variants_in(self, start: int, end: int) -> bool:
+        return bool(((self.whole.position >= start) & (self.whole.position <= end)).any())
 
     @cached_property
     def locus(self) -> Locus:
@@ -109,9 +124,14 @@ class Scene:
 
     @cached_property
     def other(self) -> Locus | None:
-        return None if self.view.compare == NO_TRAIT else self._trait(self.view.compare)
+        return None if self.view.compare == NO_TRAIT else self.trait(self.view.compare)
 
-    def _trait(self, key: str) -> Locus:
+    @property
+    def others(self) -> list[str]:
+        """The keys of the traits that the first can be compared with."""
+        return [key for key in self.dataset.traits if key != self.view.trait]
+
+    def trait(self, key: str) -> Locus:
         return _within(_with_build(self.dataset.traits[key].load(), self.locus.build), self.window)
 
     @property
@@ -159,7 +179,7 @@ class Scene:
         return None if self.other is None else self.coloc_with(self.view.compare)
 
     def coloc_with(self, key: str) -> Colocalization:
-        return _coloc(self._trait(key), *self.coloc_settings)
+        return _coloc(self.trait(key), *self.coloc_settings)
 
     @cached_property
     def coloc_settings(self) -> tuple[Any, ...]:
@@ -169,7 +189,8 @@ class Scene:
             ColocPriors(view.p1, view.p2, view.p12),
             JlimOptions(view.resolution, view.lead or None),
         )
-        return self.locus, priors, jlim, view.max_causal, tuple(self.folds.items()), self.effect, self.engine.cache
+        model = view.max_causal, tuple(self.folds.items()), self.effect
+        return self.locus, priors, jlim, view.correlation, *model, self.engine.cache
 
     @cached_property
     def index(self) -> int:
@@ -184,22 +205,15 @@ class Scene:
         """With the index variant; NaN where unknown."""
         return np.full(len(self.locus), np.nan) if self.locus.ld is None else self.locus.ld.r_with(self.index) ** 2
 
-    @cached_property
-    def other_index(self) -> int | None:
-        """The index variant's row in the second trait."""
-        assert self.other is not None
-        ours, theirs = overlap(self.locus, self.other).rows
-        return int(theirs[ours == self.index][0]) if self.index in ours else None
-
-    @cached_property
-    def other_r2(self) -> Floats:
-        assert self.other is not None
-        if self.other.ld is not None and self.other_index is not None:
-            return self.other.ld.r_with(self.other_index) ** 2
-        ours, theirs = overlap(self.locus, self.other).rows
-        r2 = np.full(len(self.other), np.nan)
+    def linkage_in(self, other: Locus) -> tuple[Floats, int | None]:
+        """Another trait's r² with the index variant, and that variant's row there."""
+        ours, theirs = overlap(self.locus, other).rows
+        index = int(theirs[ours == self.index][0]) if self.index in ours else None
+        if other.ld is not None and index is not None:
+            return other.ld.r_with(index) ** 2, index
+        r2 = np.full(len(other), np.nan)
         r2[theirs] = self.r2[ours]
-        return r2
+        return r2, index
 
     def numbered(self, fit: Fit) -> dict[int, CredibleSet]:
         """Each set under a number that it keeps through refits: that of the default fit's signal in LD with it."""
@@ -244,6 +258,7 @@ class Scene:
         """All that bears on the numbers, in words."""
         view, traits = self.view, self.dataset.traits
         priors = [f"{prior.label} ×{fold:g}" if prior.adjustable else prior.label for prior, fold in self.folds.items()]
+        window = f"±{view.window} kb" + (f" of {self.window_centre}" if view.centre else "")
         lists = {
             "Conditioned on": view.given,
             "Flipped by hand": view.flip,
@@ -258,10 +273,11 @@ class Scene:
             "Method": METHODS[self.method].label,
             "Max causal variants": str(view.max_causal),
             "Coverage": f"{view.coverage}%",
-            "Window": f"±{view.window} kb" if view.window else "whole locus",
+            "Window": str(self.window) if view.range else window if view.window else "whole locus",
             "Priors": ", ".join(priors) or "flat",
             "Effect-size prior": METHODS[self.method].effect_in_words(self.effect, self.locus),
             **{name: f"{getattr(view, name):g}" for name in ("p1", "p2", "p12")},
+            "Noise correlation": "estimated" if view.correlation is None else f"{view.correlation:g}",
             "JLIM resolution": f"{view.resolution:g}",
             "JLIM lead": view.lead or "strongest",
             **{name: ", ".join(ids) or "none" for name, ids in lists.items()},
@@ -319,6 +335,7 @@ def _coloc(
     locus: Locus,
     priors: ColocPriors,
     jlim: JlimOptions,
+    correlation: float | None,
     limit: int,
     folds: tuple[tuple[Annotation, float], ...],
     effect: EffectPrior,
@@ -333,6 +350,7 @@ def _coloc(
         max_causal=limit,
         weights=weights,
         effect=effect,
+        correlation=correlation,
         infer=cache.infer,
     )
 

@@ -13,6 +13,8 @@ Commas = BeforeValidator(lambda text: [part for part in text.split(",") if part]
 Fold = Annotated[float, Field(ge=0.01, le=1000)]
 Prior = Annotated[float, Field(ge=1e-10, le=0.01)]
 Position = Annotated[int, Field(ge=-(2**31), le=2**31)]
+Span = Annotated[tuple[Position, Position] | None, Commas]
+Detail = Literal["methods", "jlim", "p12", "hypotheses"]
 NO_TRAIT = "none"
 
 
@@ -30,7 +32,11 @@ class View(BaseModel):
     max_causal: int = Field(10, ge=1, le=10)
     coverage: int = Field(95, ge=50, le=99)
     window: int = Field(0, ge=0, le=10_000)
-    """Kilobases on each side of the lead variant; 0 for the whole locus."""
+    """Kilobases on each side of the centre; 0 for the whole locus."""
+    centre: Position | None = None
+    """By default, the position of the strongest variant."""
+    range: Span = None
+    """What is fitted, in place of a window."""
     priors: Annotated[tuple[str, ...], Commas] = ()
     fold: dict[str, Fold] = {}
     effect: Shape = "auto"
@@ -38,6 +44,10 @@ class View(BaseModel):
     p1: Prior = 1e-4
     p2: Prior = 1e-4
     p12: Prior = 1e-5
+    correlation: float | None = Field(None, gt=-1, lt=1)
+    """Of the two studies' noise. By default it is estimated."""
+    open: Annotated[tuple[Detail, ...], Commas] = ()
+    """The parts of the Colocalization tab that were asked for."""
     resolution: float = Field(0.8, ge=0.1, le=1)
     lead: str = ""
     """JLIM's."""
@@ -50,7 +60,7 @@ class View(BaseModel):
     flip: Annotated[tuple[str, ...], Commas] = ()
     drop: Annotated[tuple[str, ...], Commas] = ()
     keep: Annotated[tuple[str, ...], Commas] = ()
-    zoom: Annotated[tuple[Position, Position] | None, Commas] = None
+    zoom: Span = None
     sort: str = "-pip"
     find: str = ""
     page: int = Field(1, ge=1)
@@ -67,7 +77,7 @@ class View(BaseModel):
         look_up(METHODS, name, "method")
         return name
 
-    @field_validator("zoom")
+    @field_validator("zoom", "range")
     @classmethod
     def _is_a_range(cls, zoom: tuple[int, int] | None) -> tuple[int, int] | None:
         if zoom and zoom[0] >= zoom[1]:
@@ -109,7 +119,7 @@ class View(BaseModel):
     @property
     def pin_query(self) -> str:
         return self._query_without(
-            "theme", "meeting", "slide", "pin", "locus", "tab", "index", "zoom", "sort", "find", "page"
+            "theme", "meeting", "slide", "pin", "locus", "tab", "index", "zoom", "sort", "find", "page", "open"
         )
 
     def _query_without(self, *names: str) -> str:

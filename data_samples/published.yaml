@@ -2,7 +2,7 @@
 # A file's address follows the base address of LOCUSLENS_PUBLISHED, and its licence is that of its repository.
 loci:
   TNFSF15:
-    story: "Crohn's disease probably shares a variant with TNFSF15's expression in BLUEPRINT's monocytes, though a neighbour in LD fits almost as well. DICE's monocytes cannot tell the two apart, and in LCLs there is no eQTL to compare."
+    story: "Crohn's disease probably shares a variant with TNFSF15's expression in BLUEPRINT's monocytes, though the call is a close one. In DICE's monocytes it falls just short, and in LCLs there is no eQTL to compare."
     cite: [de_lange, blueprint, dice, bulyk, genomes]
     build: GRCh38
     panel: {file: ibd_104.rds, form: r_genotypes}
@@ -105,7 +105,7 @@ loci:
     - {name: SLAMF7 in LCLs, file: LCL.SLAMF7_ENSG00000026751.11.assoc.linear.gz, type: quantitative, gene: SLAMF7, cells: LCLs}
     - {name: CD244 in LCLs, file: LCL.CD244_ENSG00000122223.8.assoc.linear.gz, type: quantitative, gene: CD244, cells: LCLs}
   ELMO1:
-    story: "One variant leads for three diseases, for ELMO1's expression and for open chromatin. There is no LD panel, so ABF and coloc do the work."
+    story: "One variant leads for three diseases, for ELMO1's expression and for open chromatin. There is no LD panel, so each trait is taken to have one cause under its peak."
     cite: [imsgc19, ishigaki, cordell, bulyk]
     build: GRCh38
     tracks:
@@ -117,7 +117,7 @@ loci:
     - {name: Rheumatoid arthritis, file: ELMO1_RA_Ishigaki_2021_EUR.sumstat, type: binary, n: 97173, cases: 22350}
     - {name: Primary biliary cholangitis, file: ELMO1_PBC_Cordell_2021.sumstat, type: binary}
   IL6R:
-    story: "A disease peak beside a strong eQTL, with different causes. Overlap is not colocalization. There is no LD panel here."
+    story: "Rheumatoid arthritis peaks beside a strong eQTL, but overlap is not colocalization. Choose Crohn's disease as the trait: one of its three peaks does match the eQTL. There is no LD panel here."
     cite: [ishigaki, de_lange, bulyk]
     build: GRCh38
     tracks:

@@ -27,6 +27,8 @@ SMALL = {
     "classroom": "2",
     "colocalization": "2",
     "importing": "2000 1",
+    "matrices": "0 1",
+    "pairs": "--seeds 0 1 --plot plot.png",
     "speed": "rivals growth --sizes 100 --loci 1",
     "studies": "--loci 2",
 }

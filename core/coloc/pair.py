@@ -61,7 +61,7 @@ class Overlap:
     """What the signs assume, or why there are none."""
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def overlap(first: Locus, second: Locus) -> Overlap:
     matched = match(first.variants, second.variants)
     if not matched.found.any():

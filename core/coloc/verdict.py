@@ -1,45 +1,77 @@
-"""One answer from all the methods: shared, distinct, or cannot tell."""
+"""One answer for two traits, from the probabilities of their pairs of signals: shared, distinct, or cannot tell."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
+from scipy import special
 
-from locuslens.core.coloc.hypotheses import CONVINCING, SignalPair, signal_pairs
-from locuslens.core.coloc.jlim import Jlim, jlim
-from locuslens.core.coloc.pair import Call, JlimOptions, Pair
-from locuslens.core.data.arrays import Mask
-from locuslens.core.data.findings import Refusal, count, some
-from locuslens.core.data.locus import Locus
-from locuslens.core.data.statistics import GENOME_WIDE, p_text
-from locuslens.core.model.conditioning import left_over
-from locuslens.core.model.prepared import Prepared
+from locuslens.core.coloc.constants import DISTINCT, SHARED
+from locuslens.core.coloc.pair import Call, ColocPriors, Pair
+from locuslens.core.coloc.shared_samples import noise_correlation
+from locuslens.core.coloc.sharing import SignalPair, compare, weighed
+from locuslens.core.coloc.signals import Signals
+from locuslens.core.data.findings import some
+from locuslens.core.data.locus import Trait
+from locuslens.core.data.statistics import p_text
 
 P12_RANGE = (1e-8, 1e-3)
-# JLIM's Λ is a log likelihood ratio, so this is odds of about 20 to 1 against.
-_JLIM_DISSENT = -3
-# Only the other trait's leads are looked at, so far less than genome-wide significance will do.
-_LEFT_OVER_Z = 3.5
-# A signal that shows only once a stronger one is subtracted is placed no better than the LD is known.
-_RIVAL = 0.8
-_NARROW = 0.7
+Kind = Literal["no_signal", "same_haplotype", "too_weak", "missing_variants"]
+_WORDS = {"shared": "shared", "distinct": "distinct", "cannot_tell": "undecided"}
+_SUMMARIES = {
+    "shared": "Shared with {}",
+    "distinct": "Distinct from {}",
+    "no_signal": "No signal to compare with {}",
+    "same_haplotype": "On one haplotype with {}, but the variant is unresolved",
+    "too_weak": "Too weak to tell if shared with {}",
+    "missing_variants": "Too many variants are missing to compare with {}",
+}
 
 
 @dataclass(frozen=True)
 class Verdict:
     call: Call
-    summary: str
-    reasons: tuple[str, ...]
-    deciding: SignalPair | None
-    """The pair of signals that the call rests on. None where only JLIM could run."""
+    kind: Kind | None
+    """Why it cannot tell."""
+    score: float
+    """The log odds that a signal of one trait has the same cause as a signal of the other."""
+    pairs: list[SignalPair]
+    deciding: SignalPair
+    """The pair that is likeliest to be shared."""
+    summary: str = ""
+    reasons: tuple[str, ...] = ()
 
     @property
-    def score(self) -> float:
-        """The log odds of a shared variant, on which the call rests."""
-        return self.deciding.log_odds if self.deciding else np.nan
+    def probability(self) -> float:
+        return float(special.expit(self.score))
+
+    @property
+    def is_weighed(self) -> bool:
+        """Whether there was enough to compare for the probability to be worth showing."""
+        return self.kind not in ("no_signal", "missing_variants")
+
+    @property
+    def direction(self) -> int:
+        """+1 if one allele raises both traits, −1 if it raises one and lowers the other, 0 if that cannot be said."""
+        return self.deciding.direction if self.is_linked else 0
+
+    @property
+    def is_linked(self) -> bool:
+        """Whether the deciding signals are known to lie on one haplotype, and may be one."""
+        best = self.deciding
+        return self.call == "shared" or (self.kind == "same_haplotype" and best.is_linked and not best.is_missed)
+
+    @property
+    def signals(self) -> list[SignalPair]:
+        """The pairs worth listing: those of found signals, and any other that may be shared."""
+        return [pair for pair in self.pairs if pair.is_found or pair.probability > DISTINCT]
+
+    def record(self) -> dict[str, object]:
+        numbers = {"probability": self.probability, "direction": self.direction or None}
+        return {"verdict": self.call, "kind": self.kind, **numbers, "reasons": self.reasons}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,196 +79,173 @@ class Judge:
     """Holds what does not depend on p12, so that the verdict can be given for any."""
 
     pair: Pair
+    signals: tuple[Signals, Signals]
+    given_correlation: float | None
     objections: tuple[str, ...]
     """Why no call can be made, whatever the numbers say."""
+    plain: Callable[[], Judge] | None = None
+    """The same with the usual priors, where others were chosen."""
 
-    def verdict(self, p12: float) -> Verdict:
-        found = self._weighed(p12)
-        given = [
+    @cached_property
+    def correlation(self) -> float:
+        """Of the two studies' noise."""
+        return noise_correlation(*self.signals) if self.given_correlation is None else self.given_correlation
+
+    @cached_property
+    def _pairs(self) -> list[SignalPair]:
+        firsts, seconds = self.signals
+        return [compare(first, second, self.pair.priors, self.correlation) for first in firsts for second in seconds]
+
+    def at(self, p12: float) -> Verdict:
+        """The call and its numbers, without words."""
+        pairs, odds = weighed(self._pairs, p12)
+        best = max(pairs, key=lambda pair: pair.probability)
+        score, chance = float(np.log(max(odds, 1e-300))), odds / (1 + odds)
+        kind: Kind
+        if self.objections:
+            kind = "missing_variants"
+        elif self._silent:
+            kind = "no_signal"
+        elif chance >= SHARED and best.is_comparable and not best.is_missed:
+            return Verdict("shared", None, score, pairs, best)
+        elif self._lost:
+            kind = "missing_variants"
+        elif chance <= DISTINCT and not self._unexplained and all(one.is_placed for one in self.signals):
+            return Verdict("distinct", None, score, pairs, best)
+        else:
+            best = max(pairs, key=lambda pair: pair.probability + pair.in_ld)
+            is_entangled = self._unexplained and not all(locus.has_signed_ld for locus in self.pair.loci)
+            kind = "same_haplotype" if (best.is_linked and best.is_found) or is_entangled else "too_weak"
+        return Verdict("cannot_tell", kind, score, pairs, best)
+
+    def verdict(self) -> Verdict:
+        verdict = self.at(self.pair.priors.p12)
+        summary = _SUMMARIES[verdict.kind or verdict.call].format(self.pair.loci[1].trait.label)
+        if verdict.call == "shared" and len(self.signals[0].found) > 1:
+            sharing = sum(pair.call == "shared" and pair.first.is_found for pair in verdict.pairs)
+            summary = summary.replace("Shared", f"{sharing} are shared" if sharing > 1 else "One is shared", 1)
+        reasons = [
             f"This is about what is left of {one.locus.trait.label} given {some(one.given)}."
             for one in self.pair.prepared
             if one.given
         ]
-        return replace(found, reasons=(*given, *found.reasons))
+        reasons += self._why(verdict)
+        if verdict.call != "cannot_tell" and self.plain:
+            usual = self.plain().at(ColocPriors().p12)
+            if usual.call != verdict.call:
+                summary += ", because of the priors"
+                reasons.append(
+                    f"The chosen priors made this call. With the usual ones it is {_WORDS[usual.call]}, "
+                    f"at a probability of {_shown(usual.probability)}."
+                )
+        if verdict.call == "shared" or verdict.kind == "same_haplotype":
+            reasons += self._direction(verdict)
+        return replace(verdict, summary=f"{summary}.", reasons=tuple(reasons))
 
-    def _weighed(self, p12: float) -> Verdict:
-        if any(np.isnan(locus.column("se")).all() and locus.n is None for locus in self.pair.loci) and self._jlim:
-            return self._by_jlim_alone(self._jlim)
-        first, second = self.pair.loci
-        pairs = [replace(found, priors=replace(found.priors, p12=p12)) for found in self.pairs]
-        comparable = [found for found in pairs if found.is_comparable]
-        best = max(comparable or pairs, key=lambda found: (found.is_shared, found.log_odds))
-        h3, h4 = best.posterior["H3"], best.posterior["H4"]
-        basis = (
-            f"the best of {count(len(comparable), 'pair')} of signals"
-            if len(comparable) > 1
-            else "their one pair of signals"
-        )
-        basis = "one causal variant assumed for each" if best.method == "abf" else basis
-
-        def cannot_tell(*reasons: str) -> Verdict:
-            return Verdict("cannot_tell", f"Cannot tell if shared with {second.trait.label}.", reasons, best)
-
-        if self.objections:
-            return cannot_tell(*self.objections)
-        if self._silent and not best.is_shared:
-            return cannot_tell(*map(_no_signal, self._silent))
-        if not best.is_comparable:
-            return cannot_tell(self._lost(best))
-        if h4 >= CONVINCING:
-            stated = f"H4, one shared variant, is {h4:.3f} ({basis})."
-            if not best.is_shared:
-                doubt = "But two different variants in LD would look much the same. Allowing for that leaves"
-                return cannot_tell(stated, f"{doubt} {best.probability:.2f}, which is less likely than not.")
-            objects, remark = self._dissent(best)
-            if objects:
-                return cannot_tell(stated, *remark)
-            allowed = []
-            if best.weighs_ld:
-                allowed.append(f"Allowing for two different variants in LD leaves {best.probability:.3f}.")
-            sharing = len({found.leads[0] for found in comparable if found.is_shared})
-            several = len({found.leads[0] for found in pairs}) > 1
-            opening = "Shared" if not several else "One is shared" if sharing == 1 else f"{sharing} are shared"
-            if best.probability < _NARROW:
-                opening += ", narrowly,"
-            reasons = (stated, *allowed, *remark, *_direction(first, second, best.direction))
-            reasons += (self.pair.overlap.caveat,) if self.pair.overlap.caveat else ()
-            return Verdict("shared", f"{opening} with {second.trait.label}.", reasons, best)
-        if skipped := [found for found in pairs if not found.is_comparable]:
-            return cannot_tell(self._lost(skipped[0]))
-        if all(found.posterior["H3"] >= CONVINCING for found in pairs):
-            if self._unfitted:
-                return cannot_tell(*self._unfitted)
-            reason = f"H3, two different variants, is {h3:.3f} ({basis})."
-            return Verdict("distinct", f"Distinct from {second.trait.label}.", (reason,), best)
-        weak = [
-            f"The signal of {self.pair.loci[side].trait.label} is too weak to place."
-            for side in (0, 1)
-            if best.posterior[f"H{2 - side}"] > 1 - CONVINCING
-        ]
-        if h3 >= CONVINCING:
-            return cannot_tell(
-                f"H3 is {h3:.2f} for the likeliest pair of signals, but another pair is too weak to judge."
+    def _why(self, verdict: Verdict) -> list[str]:
+        stated = f"The probability of a shared causal variant is {_shown(verdict.probability)}."
+        best = verdict.deciding
+        if verdict.kind == "missing_variants":
+            return [*self.objections] or [self._lost]
+        if verdict.kind == "no_signal":
+            return self._silent
+        reasons = [stated]
+        if verdict.call == "distinct" and (closest := max(verdict.pairs, key=lambda pair: pair.in_ld)).is_linked:
+            reasons.append(f"The signals at {closest.first.name} and {closest.second.name} are in LD, but distinct.")
+        if verdict.kind == "same_haplotype" and verdict.is_linked:
+            reasons.append(
+                f"The signals lie on one haplotype. Two variants in LD have a probability of {_shown(best.in_ld)}."
             )
-        return cannot_tell(f"H4 is {h4:.2f} and H3 is {h3:.2f} ({basis}); a call needs {CONVINCING}.", *weak)
+        if verdict.kind and (len(reasons) == 1 or verdict.probability <= DISTINCT):
+            reasons.append(next(self._doubts(verdict), f"A call needs {SHARED}, or {DISTINCT} for distinct."))
+        return reasons
+
+    def _doubts(self, verdict: Verdict) -> Iterator[str]:
+        for one in self.signals:
+            if not one.is_placed:
+                yield f"{one.locus.trait.label} has no signal that is strong enough to place."
+        yield from self._unexplained
+        likeliest = max(verdict.pairs, key=lambda pair: pair.probability)
+        for signal in (likeliest.first, likeliest.second):
+            if not signal.is_placed:
+                yield f"{signal.locus.trait.label} may have a further, weak signal at {likeliest.likeliest[0][0]}."
+
+    def _direction(self, verdict: Verdict) -> list[str]:
+        caveat = [self.pair.overlap.caveat] if self.pair.overlap.caveat else []
+        if not verdict.direction:
+            why = "the likely variants disagree on it" if verdict.is_linked else "no two signals clearly match"
+            return caveat if not self.pair.overlap.sign.any() else [f"No direction can be given, since {why}."]
+        first, second = (locus.trait for locus in self.pair.loci)
+        carrier = "allele" if verdict.call == "shared" else "haplotype"
+        which = f"The risk {carrier}" if first.type == "binary" else f"The {carrier} that raises {first.label}"
+        return [f"{which} {'raises' if verdict.direction > 0 else 'lowers'} {_outcome(second)}.", *caveat]
+
+    @cached_property
+    def _silent(self) -> list[str]:
+        priors = self.pair.priors.p1, self.pair.priors.p2
+        return [
+            f"{one.locus.trait.label} has no clear signal here "
+            f"(its best p is {p_text(one.locus.column('log10p')[one.locus.lead])})."
+            for one, prior in zip(self.signals, priors, strict=True)
+            if one.is_silent(prior)
+        ]
+
+    @cached_property
+    def _lost(self) -> str:
+        """Of a signal that the other trait has too few variants of."""
+        worst = min(self._pairs, key=lambda pair: min(pair.kept))
+        if worst.is_comparable:
+            return ""
+        side = int(np.argmin(worst.kept))
+        gone = "lacks, or lost in conditioning" if self.pair.prepared[1 - side].given else "lacks"
+        return (
+            f"{1 - worst.kept[side]:.0%} of a signal of {self.pair.loci[side].trait.label} lies on variants that "
+            f"the other trait {gone}, so the two cannot be compared there."
+        )
+
+    @cached_property
+    def _unexplained(self) -> list[str]:
+        """The signals that were found may be distinct, while one that was not is shared."""
+        rows = self.pair.overlap.rows
+        for side in (0, 1):
+            ours, theirs = self.signals[side], self.signals[1 - side]
+            both = rows[side][ours.unexplained[rows[side]] & theirs.suspects[rows[1 - side]]]
+            if len(both):
+                locus = ours.locus
+                why = "its signals do not explain" if locus.has_signed_ld else "only signed LD could explain away"
+                return [
+                    f"Like the other trait, {locus.trait.label} is associated at {locus.names(both)[0]}, which {why}."
+                ]
+        return []
 
     @cached_property
     def tipping_points(self) -> list[tuple[float, Call]]:
         """The verdict from the lowest p12 on, then each p12 at which it changes, with the verdict from there on."""
-        grid = np.geomspace(*P12_RANGE, 21).tolist()
-        points = [(grid[0], self.verdict(grid[0]).call)]
+        grid = np.geomspace(*P12_RANGE, 6).tolist()
+        points = [(grid[0], self.at(grid[0]).call)]
         for low, high in pairwise(grid):
-            while self.verdict(end := high).call != points[-1][1]:
+            while self.at(end := high).call != points[-1][1]:
                 while end / low > 1.01:
                     middle = (low * end) ** 0.5
-                    low, end = (middle, end) if self.verdict(middle).call == points[-1][1] else (low, middle)
-                points.append((low := end, self.verdict(end).call))
+                    low, end = (middle, end) if self.at(middle).call == points[-1][1] else (low, middle)
+                points.append((low := end, self.at(end).call))
         return points
 
     @property
     def sensitivity(self) -> str:
         """How the verdict depends on p12, in a sentence."""
-        points, words = self.tipping_points, {"shared": "shared", "distinct": "distinct", "cannot_tell": "undecided"}
+        points = self.tipping_points
         if len(points) == 1:
             return f"The verdict is the same for any p12 from {p_text(-np.log10(P12_RANGE[0]), 1)} to {P12_RANGE[1]:g}."
-        changes = ", then ".join(f"{words[call]} from {p_text(-np.log10(p12))}" for p12, call in points[1:])
-        return f"As p12 rises the verdict is {words[points[0][1]]}, then {changes}."
-
-    @cached_property
-    def pairs(self) -> list[SignalPair]:
-        """Each signal of the first trait with each of the second."""
-        return signal_pairs(self.pair)
-
-    @cached_property
-    def _silent(self) -> list[Locus]:
-        fits = ((self.pair.best_fit(side), self.pair.fit(side, "abf")) for side in (0, 1))
-        return [best.locus for best, single in fits if not best.credible_sets and not len(single.posterior.alpha)]
-
-    @cached_property
-    def _jlim(self) -> Jlim | None:
-        """With its usual settings, so that exploring them does not move the verdict."""
-        with suppress(Refusal):
-            return jlim(replace(self.pair, options=JlimOptions(draws=10_000)))[0]
-        return None
-
-    def _dissent(self, best: SignalPair) -> tuple[bool, list[str]]:
-        """Whether JLIM's disagreement stands, and what to say of it. It allows for one lead and one signal only."""
-        if not (test := self._jlim) or test.statistic >= _JLIM_DISSENT:
-            return False, []
-        first, said = self.pair.loci[0], f"JLIM disagrees (Λ = {test.statistic:.1f})"
-        chosen = self.pair.options
-        if chosen != JlimOptions(draws=chosen.draws, seed=chosen.seed):
-            said += " at its usual settings"
-        if len({found.leads[1] for found in self.pairs}) > 1:
-            return False, [f"{said}, but it allows the second trait only one signal."]
-        if (name := best.likeliest[0][0]) not in first.names(test.neighbourhoods[0]):
-            lead = first.ids[test.rows[0][test.lead]]
-            return False, [f"{said}, but it asks only about {lead} and its proxies, which {name} is not among."]
-        return True, [f"But {said}: the second trait peaks outside the lead's block of LD."]
-
-    def _by_jlim_alone(self, test: Jlim) -> Verdict:
-        first, second = self.pair.loci
-        doubts = [
-            *self.objections,
-            *(_no_signal(locus) for locus in self.pair.loci if locus.column("log10p").max() < GENOME_WIDE - 2),
-        ]
-        if abs(first.z[test.rows[0][test.lead]]) < 0.9 * abs(first.z[first.lead]):
-            doubts.append(f"The strongest variants of {first.trait.label} are not among those that can be compared.")
-        call = "cannot_tell" if doubts or abs(test.statistic) < -_JLIM_DISSENT else test.call
-        opening = {"shared": "Shared with", "distinct": "Distinct from", "cannot_tell": "Cannot tell if shared with"}
-        reason = (
-            f"JLIM's Λ is {test.statistic:.1f}, with p {'<' if test.is_bound else '='} {test.p_value:.1g}. "
-            "It decides alone, since coloc needs a sample size or standard errors for both traits."
-        )
-        return Verdict(call, f"{opening[call]} {second.trait.label}.", (reason, *doubts), None)
-
-    def _lost(self, found: SignalPair) -> str:
-        side = int(np.argmin(found.kept))
-        gone = "lacks, or lost in conditioning" if self.pair.prepared[1 - side].given else "lacks"
-        return (
-            f"{1 - found.kept[side]:.0%} of the signal of {self.pair.loci[side].trait.label} lies on variants that "
-            f"the other trait {gone}, so the two cannot be compared there."
-        )
-
-    @cached_property
-    def _unfitted(self) -> list[str]:
-        """The signals that were fitted may be distinct while one that was not is shared."""
-        return [doubt for ours in (0, 1) for doubt in self._unexplained(ours)]
-
-    def _unexplained(self, ours: int) -> Iterator[str]:
-        locus, rows = self.pair.loci[ours], self.pair.overlap.rows
-        if locus.has_signed_ld:
-            their_leads = rows[ours][np.isin(rows[1 - ours], [found.leads[1 - ours] for found in self.pairs])]
-            suspect = _could_be_causal(self.pair.prepared[ours], list({found.leads[ours] for found in self.pairs}))
-            if names := locus.names(their_leads[suspect[their_leads]]):
-                yield (
-                    f"{locus.trait.label} may have a signal of its own at the other trait's lead, {names[0]}, "
-                    "which the fit missed or misplaced."
-                )
+        changes = ", then ".join(f"{_WORDS[call]} from {p_text(-np.log10(p12))}" for p12, call in points[1:])
+        return f"As p12 rises the verdict is {_WORDS[points[0][1]]}, then {changes}."
 
 
-def _could_be_causal(prepared: Prepared, leads: list[int]) -> Mask:
-    """Variants that these leads leave unexplained, or that rival one of them once the rest are subtracted."""
-    suspect = (np.abs(left_over(prepared, leads)) > _LEFT_OVER_Z) & prepared.locus.has_ld
-    for lead in leads if len(leads) > 1 else ():
-        own = left_over(prepared, [other for other in leads if other != lead])
-        suspect |= (np.abs(own) > _RIVAL * abs(own[lead])) & (np.abs(own - prepared.z) > _LEFT_OVER_Z)
-    # A cause that nearly cancels a neighbour's looks just like a badly imputed variant.
-    suspect[prepared.outliers] = True
-    return suspect
+def _shown(probability: float) -> str:
+    return "over 0.999" if probability > 0.9995 else "under 0.001" if probability < 0.0005 else f"{probability:.3f}"
 
 
-def _no_signal(locus: Locus) -> str:
-    best = p_text(locus.column("log10p")[locus.lead])
-    return f"{locus.trait.label} has no clear signal here (its best p is {best})."
-
-
-def _direction(first: Locus, second: Locus, direction: int) -> tuple[str, ...]:
-    if not direction:
-        return ()
-    trait = second.trait
-    allele = "The risk allele" if first.trait.type == "binary" else f"The allele that raises {first.trait.label}"
-    outcome = f"the risk of {trait.label}" if trait.type == "binary" else trait.label
+def _outcome(trait: Trait) -> str:
     if trait.gene and "_" not in trait.gene:  # a peak or a junction is no gene
-        outcome = f"{trait.gene} in {trait.cells}" if trait.cells else f"{trait.gene} expression"
-    return (f"{allele} {'raises' if direction > 0 else 'lowers'} {outcome}.",)
+        return f"{trait.gene} in {trait.cells}" if trait.cells else f"{trait.gene} expression"
+    return f"the risk of {trait.label}" if trait.type == "binary" else trait.label

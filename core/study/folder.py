@@ -97,8 +97,8 @@ def _dataset(study: Study, number: int, _is_finished: bool) -> Dataset:
         return lambda: loaded().qtls[key]
 
     traits = {"trait": TraitEntry(site.gene or plan.title, lambda: loaded().first, is_simulated=plan.simulated)}
-    for pair in sorted(result.coloc, key=lambda pair: (pair.verdict != "shared", -(pair.h4 or 0))):
-        if pair.h4 is not None or pair.jlim_p is not None:
+    for pair in sorted(result.coloc, key=lambda pair: (pair.verdict != "shared", -(pair.chance or 0))):
+        if pair.chance is not None or pair.jlim_p is not None:
             key = pair.gene, pair.cells
             traits[trait_key(*key)] = TraitEntry(pair_name(*key), qtl(key), is_simulated=plan.simulated)
     sources, chromosome = annotations_of(plan), site.region.chromosome

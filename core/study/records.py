@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from locuslens.core.coloc.pair import Call
+from locuslens.core.coloc.verdict import Kind
 from locuslens.core.data.findings import Finding
 from locuslens.core.data.locus import TraitType
 from locuslens.core.data.region import Build, Region
@@ -79,10 +80,19 @@ class PairResult(Record):
     cells: str
     verdict: Call
     reasons: tuple[str, ...]
+    probability: float | None = None
+    """The verdict's, of a shared variant."""
+    kind: Kind | None = None
     h4: float | None = None
+    """coloc's, for one causal variant each. In a study without `probability`, that of the best pair of signals."""
     jlim_p: float | None = None
     log_factors: list[float] | None = None
     """The region's log Bayes factor for each of H0 to H4."""
+
+    @property
+    def chance(self) -> float | None:
+        """What the verdict rested on."""
+        return self.h4 if self.probability is None else self.probability
 
 
 class SufficientStatistics(Record):

@@ -14,7 +14,7 @@ from locuslens.core.study.records import LocusResult
 _UNIFORM = (0.1, 0.8)
 """Between these, JLIM's p-values are taken to come from pairs with no eQTL."""
 _CUTOFFS = (0, 0.001, 0.005, 0.01, 0.02, 0.03, 0.04, 0.05)
-_COLUMNS = ["locus", "gene", "cells", "verdict", "h4", "jlim_p", "reasons"]
+_COLUMNS = ["locus", "gene", "cells", "verdict", "kind", "probability", "h4", "jlim_p", "reasons"]
 FEWEST_PAIRS = 20
 
 
@@ -51,9 +51,10 @@ def pair_table(loci: Sequence[LocusResult]) -> pd.DataFrame:
     """A row for each locus, by its place in `loci`, and gene and cell type."""
     pairs = [(at, pair) for at, locus in enumerate(loci) for pair in locus.coloc]
     table = pd.DataFrame(
-        [(at, p.gene, p.cells, p.verdict, p.h4, p.jlim_p, " ".join(p.reasons)) for at, p in pairs], columns=_COLUMNS
+        [(at, p.gene, p.cells, p.verdict, p.kind, p.chance, p.h4, p.jlim_p, " ".join(p.reasons)) for at, p in pairs],
+        columns=_COLUMNS,
     )
-    table = table.astype({"h4": float, "jlim_p": float})
+    table = table.astype({"probability": float, "h4": float, "jlim_p": float})
     tested = table.dropna(subset="jlim_p")
     factors = {row: pair.log_factors for row, (_, pair) in enumerate(pairs) if pair.log_factors}
     shared = hierarchical(np.array([*factors.values()]))[:, 4] if len(factors) >= FEWEST_PAIRS else np.nan

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
-from locuslens.core.coloc.hypotheses import LEAST_KEPT
+from locuslens.core.coloc.constants import LEAST_KEPT
 from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.region import Region
 from locuslens.core.finemapping.fit import finemap
@@ -93,13 +93,14 @@ def _pair(gene: str, cells: str, coloc: Colocalization) -> PairResult:
         size = whole.variants
         ways = np.log([1, size, size, max(size * (size - 1), 1), size])
         factors = np.maximum(whole.log_evidence - ways, -1e6).tolist() if whole.is_comparable else None
-    deciding = coloc.verdict.deciding
     return PairResult(
         gene=gene,
         cells=cells,
         verdict=coloc.verdict.call,
         reasons=coloc.verdict.reasons,
-        h4=deciding.posterior["H4"] if deciding else None,
+        probability=coloc.verdict.probability,
+        kind=coloc.verdict.kind,
+        h4=next((whole.posterior["H4"] for whole in coloc.of("abf")), None),
         jlim_p=next((test.p_value for test in coloc.of("jlim")), None) if _suits_jlim(coloc) else None,
         log_factors=factors,
     )
@@ -107,12 +108,9 @@ def _pair(gene: str, cells: str, coloc: Colocalization) -> PairResult:
 
 def _suits_jlim(coloc: Colocalization) -> bool:
     """It would read a signal that the other trait's variants miss as a distinct one."""
-    deciding = coloc.verdict.deciding
-    return not coloc.judge.objections and (
-        deciding is None
-        or deciding.is_comparable
-        or (deciding.kept[0] >= LEAST_KEPT and not coloc.pair.best_fit(1).credible_sets)
-    )
+    verdict = coloc.verdict
+    kept = min(pair.kept[0] for pair in verdict.pairs)
+    return verdict.kind != "missing_variants" and kept >= LEAST_KEPT
 
 
 def regress(plan: ScanPlan, tile: Region) -> TileResult:

@@ -3,11 +3,13 @@
 import argparse
 import sys
 from collections.abc import Iterable
+from functools import partial
 
 import pandas as pd
 
 from locuslens.core import (
     Cache,
+    Colocalization,
     ColocPriors,
     EffectPrior,
     Finding,
@@ -22,6 +24,7 @@ from locuslens.core import (
     prior_weights,
 )
 from locuslens.core.coloc import coloc_records
+from locuslens.core.data import count
 from locuslens.core.finemapping import Trust, fit_table, usual_method
 from locuslens.core.io import read_pips, records, tsv
 from locuslens.dashboard.commands.inputs import given_locus, given_priors
@@ -60,35 +63,66 @@ def run_finemap(arguments: argparse.Namespace) -> None:
 
 
 def run_coloc(arguments: argparse.Namespace) -> None:
-    first, second = given_locus(arguments, arguments.file1, "1"), given_locus(arguments, arguments.file2, "2")
+    loci = [given_locus(arguments, arguments.file1, "1")]
+    loci += [given_locus(arguments, path, "2") for path in (arguments.file2, *arguments.more)]
     folds = given_priors(arguments)
     with Cache() as cache:
         coloc = colocalize(
-            first,
-            second,
-            arguments.method,
+            *loci,
+            method=arguments.method,
             priors=ColocPriors(arguments.p1, arguments.p2, arguments.p12),
             jlim=JlimOptions(arguments.resolution, arguments.lead, arguments.draws, arguments.seed),
             max_causal=arguments.max_causal,
-            weights=(prior_weights(first, folds), prior_weights(second, folds)) if folds else (None, None),
+            weights=[prior_weights(locus, folds) for locus in loci] if folds else None,
             effect=EffectPrior(arguments.effect_prior, arguments.effect_sd),
+            correlation=arguments.correlation,
             infer=cache.infer,
         )
-    rows = coloc_records(coloc)
-    verdict = coloc.verdict
-    skipped = [
-        Finding("method_skipped", "note", str(why)) for method in coloc.methods if (why := coloc.obstacle(method))
-    ]
-    tipping = [{"p12": p12, "verdict": call} for p12, call in coloc.judge.tipping_points[1:]]
-    findings = [*coloc.findings, *skipped]
-    findings += [found for prior in folds for locus in (first, second) for found in prior.findings(locus)]
+        told = [_comparison(one) for one in coloc.comparisons]
+    findings = [finding for one in coloc.comparisons for finding in (*one.findings, *_skipped(one))]
+    findings += [found for prior in folds for locus in loci for found in prior.findings(locus)]
+    findings = [*dict.fromkeys(findings)]
     if arguments.json:
-        told = {"verdict": verdict.call, "reasons": verdict.reasons, "tipping_points": tipping}
-        print_json(told | {"results": rows}, findings)
+        clusters = [cluster.record() for cluster in coloc.clusters]
+        print_json(told[0] | {"clusters": clusters} | ({"comparisons": told} if coloc.further else {}), findings)
     else:
-        sys.stdout.write(tsv(pd.DataFrame(rows)) if rows else "")
-        print(f"Verdict: {verdict.call.replace('_', ' ')}.", *verdict.reasons, coloc.judge.sensitivity, file=sys.stderr)
+        _print_comparisons(coloc)
     tell(findings)
+
+
+def _skipped(coloc: Colocalization) -> list[Finding]:
+    return [Finding("method_skipped", "note", str(why)) for method in coloc.methods if (why := coloc.obstacle(method))]
+
+
+def _comparison(coloc: Colocalization) -> dict[str, object]:
+    return {
+        "trait": coloc.pair.loci[1].trait.label,
+        **coloc.verdict.record(),
+        "signals": [pair.record() for pair in coloc.verdict.signals],
+        "correlation": coloc.judge.correlation,
+        "tipping_points": [{"p12": p12, "verdict": call} for p12, call in coloc.judge.tipping_points[1:]],
+        "results": coloc_records(coloc),
+    }
+
+
+def _print_comparisons(coloc: Colocalization) -> None:
+    rows, say = [], partial(print, file=sys.stderr)
+    for one in coloc.comparisons:
+        verdict, label = one.verdict, one.pair.loci[1].trait.label
+        rows += [({"trait": label} if coloc.further else {}) | row for row in coloc_records(one)]
+        answer = f"{verdict.call} ({verdict.kind})" if verdict.kind else verdict.call
+        opening = f"Verdict for {label}" if coloc.further else "Verdict"
+        say(f"{opening}: {answer.replace('_', ' ')}.", *verdict.reasons, one.judge.sensitivity)
+    sys.stdout.write(tsv(pd.DataFrame(rows)) if rows else "")
+    for cluster in coloc.clusters if coloc.further else ():
+        if len(cluster.members) > 1:
+            signs = {1: " (+)", -1: " (−)", 0: ""}
+            names = [
+                one.signal.locus.trait.label + signs[cluster.direction(at)]
+                for at, one in sorted(cluster.traits.items())
+            ]
+            size = count(len(cluster.credible_set), "variant")
+            say(f"One variant is shared by {', '.join(names)}. The joint set has {size}, led by {cluster.joint.name}.")
 
 
 def _fit_summary(fit: Fit, trust: list[Trust]) -> dict[str, object]:

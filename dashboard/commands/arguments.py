@@ -75,9 +75,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _locus_options(fine)
     _trait_options(fine, "", "the trait")
 
-    coloc = commands.add_parser("coloc", help="do two traits share a causal variant?")
+    coloc = commands.add_parser("coloc", help="do two or more traits share a causal variant?")
     coloc.add_argument("file1", type=Path)
     coloc.add_argument("file2", type=Path)
+    coloc.add_argument("more", type=Path, nargs="*", metavar="FILE", help="further traits, read like the second")
+    coloc.add_argument(
+        "--correlation", type=float, metavar="R", help="of the studies' noise, if they share people; default: estimated"
+    )
     coloc.add_argument("--method", choices=COLOC_METHODS, help="list this method only; the verdict stays the same")
     for name, default in vars(ColocPriors()).items():
         coloc.add_argument(f"--{name}", type=float, default=default, help=f"coloc's prior; default {default:g}")
@@ -95,7 +99,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _model_options(coloc)
     _locus_options(coloc)
     _trait_options(coloc, "1", "the first trait")
-    _trait_options(coloc, "2", "the second trait")
+    _trait_options(coloc, "2", "the second trait, and any after it")
 
     scan = commands.add_parser("scan", help="every locus of a GWAS against every gene; run it again to resume")
     option = scan.add_argument

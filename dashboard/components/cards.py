@@ -16,7 +16,12 @@ from locuslens.dashboard.scene import Scene
 
 
 def card(title: Any, *content: Any, class_name: str = "", about: str = "", **more: Any) -> Component:
-    head = html.H3([*(title if isinstance(title, list) else [title]), explain(str(title), about) if about else None])
+    head = html.H3(
+        [
+            *(title if isinstance(title, list) else [title]),
+            explain(str(title[0] if isinstance(title, list) else title), about) if about else None,
+        ]
+    )
     return html.Section([head, *content], className=f"card {class_name}", **more)
 
 

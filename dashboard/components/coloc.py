@@ -1,29 +1,26 @@
 """The colocalization tab's cards."""
 
-from string import ascii_uppercase
+from collections.abc import Sequence
 
 from dash import html
 from dash.development.base_component import Component
 
-from locuslens.core import Colocalization, Fit
-from locuslens.core.coloc import Jlim, SignalPair
+from locuslens.core import Colocalization
+from locuslens.core.coloc import Jlim, Signal
 from locuslens.core.data import count
-from locuslens.core.finemapping import CredibleSet
 from locuslens.dashboard.components.cards import bar, card, figure_card, probability, worded
-from locuslens.dashboard.components.coloc_matrix import method_cells, p_shown
+from locuslens.dashboard.components.coloc_matrix import p_shown
 from locuslens.dashboard.components.controls import attributes, button
-from locuslens.dashboard.figures.coloc import jlim_null
+from locuslens.dashboard.figures.coloc import across_p12, jlim_null
 from locuslens.dashboard.figures.style import Theme, signal_colour
 from locuslens.dashboard.scene import Scene
 
 CALLS = {"shared": "Shared variant", "distinct": "Distinct variants", "cannot_tell": "Cannot tell"}
-_METHOD_ROWS = {
-    "abf": "coloc, H4",
-    "susie": "coloc + SuSiE, best H4",
-    "jlim": "JLIM, p",
-    "ecaviar": "eCAVIAR, CLPP",
-    "smr": "SMR, p",
-    "heidi": "HEIDI, p",
+_KINDS = {
+    "no_signal": ("no signal", "A larger study, or another cell type or condition, may show one."),
+    "same_haplotype": ("same haplotype", "Another ancestry, or an experiment, could tell the variants apart."),
+    "too_weak": ("too weak", "A larger sample could settle it."),
+    "missing_variants": ("variants missing", "Both files need every variant of the region."),
 }
 _MEANINGS = {
     "H0": "neither trait has a signal",
@@ -33,44 +30,83 @@ _MEANINGS = {
     "H4": "one shared variant",
 }
 _COLOURS = {"H3": "var(--distinct)", "H4": "var(--shared)"}
+_MOST_PAIRS = 6
 
 
-def lettered(fit: Fit) -> dict[str, CredibleSet]:
-    """The second trait's signals take letters, to tell them from the first's."""
-    return dict(zip(ascii_uppercase, fit.credible_sets, strict=False))
+def signal_numbers(scene: Scene, coloc: Colocalization) -> dict[str, int]:
+    """The first trait's signals by their leads, numbered as on the other tabs. Those without a set there come last."""
+    signals, numbers = coloc.judge.signals[0].found, dict[str, int]()
+    if signals and coloc.of("abf"):
+        for number, found in scene.numbered(coloc.pair.best_fit(0)).items():
+            own = max(signals, key=lambda signal: signal.probability[found.variants].sum())
+            numbers.setdefault(own.name, number)
+    for signal in signals:
+        numbers.setdefault(signal.name, max(numbers.values(), default=0) + 1)
+    return numbers
 
 
-def verdict_card(coloc: Colocalization) -> Component:
-    verdict = coloc.verdict
-    # Each variant's share of H4 means nothing unless H4 itself is high.
-    likeliest = verdict.deciding.likeliest if verdict.deciding and verdict.call == "shared" else ()
-    members = [
+def variant_bars(variants: Sequence[tuple[str, float]]) -> list[Component]:
+    return [
         button(
             [html.Span(name, className="name"), bar(share, "var(--shared)"), html.Span(probability(share))],
             {"index": name},
             "member",
         )
-        for name, share in likeliest
-        if share > 0.01
+        for name, share in variants
     ]
-    shared = [html.H4("The shared variant is likeliest to be"), *members] if members else []
-    return card(CALLS[verdict.call], *map(html.P, verdict.reasons), *shared, class_name=f"verdict {verdict.call}")
 
 
-def methods_card(coloc: Colocalization, with_jlim: bool) -> Component:
-    cells = method_cells(coloc, with_jlim=with_jlim)
-    rows = [
-        html.Tr(
-            [html.Th(title), html.Td(cells[name].text, className=f"call {cells[name].call}", title=cells[name].why)]
+def verdict_card(coloc: Colocalization) -> Component:
+    verdict = coloc.verdict
+    title = CALLS[verdict.call]
+    parts: list[Component] = [html.H4(f"with {coloc.pair.loci[1].trait.label}", className="versus")]
+    parts += map(html.P, verdict.reasons)
+    if verdict.kind:
+        kind, remedy = _KINDS[verdict.kind]
+        title += f": {kind}"
+        parts.append(html.Div(remedy, className="muted"))
+    if verdict.call == "shared":
+        parts += [html.H4("The shared variant is likeliest to be"), *variant_bars(verdict.deciding.likeliest)]
+    return card(title, *parts, class_name=f"verdict {verdict.call}")
+
+
+def pairs_card(scene: Scene, coloc: Colocalization) -> Component | None:
+    pairs = coloc.verdict.signals
+    if len(pairs) < 2 or not coloc.verdict.is_weighed:
+        return None
+    numbers = signal_numbers(scene, coloc)
+
+    def named(signal: Signal) -> Component:
+        return button(signal.name, {"index": signal.name}) if signal.is_found else html.Span("one too weak to fit")
+
+    rows = []
+    for pair in sorted(pairs, key=lambda pair: -pair.probability)[:_MOST_PAIRS]:
+        number = numbers[pair.first.name] if pair.first.is_found else None
+        chip = (
+            html.Span(str(number), className="chip", style={"background": signal_colour(number)}) if number else "weak"
         )
-        for name, title in _METHOD_ROWS.items()
-    ]
+        chance = probability(pair.probability) if pair.is_comparable else "–"
+        cells = [html.Td(chip), html.Td(named(pair.second)), html.Td(chance, className=f"call {pair.call}")]
+        rows.append(html.Tr([*cells, html.Td(probability(pair.in_ld) if pair.is_comparable else "–")]))
+    head = html.Thead(html.Tr([html.Th(title) for title in ("Signal", "The other's", "Shared", "In LD")]))
     about = (
-        "Blue where a method's usual threshold says shared, and orange where it says distinct. "
-        "For HEIDI a small p means distinct; for JLIM a small p means shared, and one near 1 distinct. "
-        "Point at a dash to see why a method cannot run."
+        "For each pair of signals, the probability of one variant, and of two different variants in LD. "
+        "What is left over is for two that are unrelated. The verdict's probability is that any pair is shared."
     )
-    return card("What each method says", html.Table(html.Tbody(rows), className="facts", id="methods"), about=about)
+    rest = html.P(f"And {len(pairs) - len(rows)} less likely.", className="muted") if len(pairs) > len(rows) else None
+    return card(
+        "Signal by signal", html.Table([head, html.Tbody(rows)], className="variants"), rest, about=about, id="pairs"
+    )
+
+
+def p12_card(coloc: Colocalization, theme: Theme) -> Component:
+    return figure_card(
+        "How much the prior matters",
+        across_p12(coloc.judge, theme),
+        "p12 is the prior chance that a given variant affects both traits. "
+        "Where the ground is blue the verdict is shared; where orange, distinct.",
+        caption=[html.P(coloc.judge.sensitivity, className="sensitivity")],
+    )
 
 
 def jlim_card(scene: Scene, coloc: Colocalization, theme: Theme) -> Component:
@@ -107,7 +143,11 @@ def jlim_card(scene: Scene, coloc: Colocalization, theme: Theme) -> Component:
     )
 
 
-def hypotheses_card(result: SignalPair) -> Component:
+def hypotheses_card(coloc: Colocalization) -> Component:
+    title = "coloc: if each has one causal variant"
+    if why := coloc.obstacle("abf"):
+        return card(title, html.P(worded(why), className="muted"))
+    (result,) = coloc.of("abf")
     rows = [
         html.Div(
             [
@@ -125,40 +165,4 @@ def hypotheses_card(result: SignalPair) -> Component:
         f"coloc's ABF method on the {count(result.variants, 'variant')} that both traits have. "
         "It can miss a shared variant when either trait has a second, stronger signal."
     )
-    return card("If each has one causal variant", *rows, about=about)
-
-
-def grid_card(scene: Scene, coloc: Colocalization) -> Component:
-    title = "H4, signal by signal"
-    about = "The verdict's signals. Each cell is H4, the probability that the two share a variant."
-    if not all(locus.has_signed_ld for locus in coloc.pair.loci):
-        return card(title, html.P("This needs LD and signed effects for both traits.", className="muted"), about=about)
-    first, second = (coloc.pair.best_fit(side) for side in (0, 1))
-    if empty := [fit.locus.trait.label for fit in (first, second) if not fit.credible_sets]:
-        return card(title, html.P(f"No credible set for {' or '.join(empty)}.", className="muted"), about=about)
-
-    width = len(second.credible_sets)
-    names = (html.Th(letter, title=second.locus.ids[found.lead]) for letter, found in lettered(second).items())
-    head, rows = [html.Th(), *names], []
-    for number, found in scene.numbered(first).items():
-        start = width * first.credible_sets.index(found)
-        name = button(f"Signal {number}", {"index": first.locus.ids[found.lead]})
-        cells = [_cell(result) for result in coloc.judge.pairs[start : start + width]]
-        rows.append(html.Tr([html.Th(name, style={"borderLeft": f"3px solid {signal_colour(number)}"}), *cells]))
-    caption = html.P(
-        f"Columns: signals of {second.locus.trait.label}. Blue: shared. Orange: distinct.", className="muted"
-    )
-    return card(
-        title, html.Table([html.Thead(html.Tr(head)), html.Tbody(rows)], className="grid"), caption, about=about
-    )
-
-
-def _cell(result: SignalPair) -> Component:
-    if not result.is_comparable:
-        return html.Td("too few shared variants", className="muted")
-    h = result.posterior
-    leaning = "H4" if h["H4"] > h["H3"] else "H3"
-    tint = f"color-mix(in srgb, {_COLOURS[leaning]} {30 * h[leaning]:.0f}%, transparent)"
-    return html.Td(
-        probability(h["H4"]), style={"background": tint}, title=", ".join(f"{k} {v:.3f}" for k, v in h.items())
-    )
+    return card(title, *rows, about=about)

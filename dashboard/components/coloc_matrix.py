@@ -56,7 +56,7 @@ def finished(scene: Scene, key: str, deadline: Deadline) -> Colocalization:
     return deadline.result((scene.coloc_settings, scene.dataset, key), work)
 
 
-def method_cells(coloc: Colocalization, *, with_jlim: bool = True) -> dict[str, Cell]:
+def _method_cells(coloc: Colocalization) -> dict[str, Cell]:
     cells = {name: Cell(why=worded(why)) for name in COLOC_METHODS if (why := coloc.obstacle(name))}
     for name in ("abf", "susie"):
         if coloc.of(name):
@@ -65,8 +65,7 @@ def method_cells(coloc: Colocalization, *, with_jlim: bool = True) -> dict[str, 
             call: Call = best.call if "shared" in calls or len(calls) == 1 else "cannot_tell"
             cells[name] = Cell(probability(best.posterior["H4"]), best.posterior["H4"], call)
     cells.setdefault("susie", Cell(why="One of the traits has no credible set."))
-    cells.setdefault("jlim", Cell("…"))
-    for test in coloc.of("jlim") if with_jlim else ():
+    for test in coloc.of("jlim"):
         cells["jlim"] = Cell(
             p_shown(test.p_value, is_bound=test.is_bound), -test.p_value, test.call, f"Λ = {test.statistic:.2f}"
         )
@@ -84,7 +83,7 @@ def method_cells(coloc: Colocalization, *, with_jlim: bool = True) -> dict[str, 
 
 def matrix_card(scene: Scene, deadline: Deadline) -> tuple[Component | None, bool]:
     """Also says whether rows are still coming."""
-    keys = [key for key in scene.dataset.traits if key != scene.view.trait]
+    keys = scene.others
     rows, tests, pending = dict[str, dict[str, Cell]](), dict[str, Jlim](), False
     done = {}
     for key in keys:
@@ -98,12 +97,12 @@ def matrix_card(scene: Scene, deadline: Deadline) -> tuple[Component | None, boo
     for key, coloc in done.items():
         other, verdict = coloc.pair.loci[1], coloc.verdict
         log10p, order = float(other.column("log10p").max()), ["distinct", "cannot_tell", "shared"].index(verdict.call)
-        rows[key] |= method_cells(coloc) | {
+        rows[key] |= _method_cells(coloc) | {
             "cells": Cell(other.trait.cells or "", (other.trait.cells or "").lower()),
             "best_p": Cell(p_text(log10p), log10p),
             "verdict": Cell(
                 CALLS[verdict.call],
-                order + np.nan_to_num(np.tanh(verdict.score / 20)) / 3,
+                order + np.tanh(verdict.score / 20) / 3,
                 verdict.call,
                 " ".join(verdict.reasons),
             ),
@@ -123,7 +122,7 @@ def matrix_card(scene: Scene, deadline: Deadline) -> tuple[Component | None, boo
         "Click a row to open that pair. Blue: the method's usual threshold says shared; orange: distinct. "
         "Only the verdict allows for lost signals and for distinct variants in LD. The FDR is within each cell type."
     )
-    title = f"{scene.locus.trait.label} against every trait here"
+    title = f"{scene.locus.trait.label} against every trait, by every method"
     return (card(title, _table(scene, rows), about=about, class_name="wide", id="matrix") if keys else None), pending
 
 
@@ -143,7 +142,7 @@ def _table(scene: Scene, rows: dict[str, dict[str, Cell]]) -> Component:
 
     def row(key: str) -> Component:
         cells = [rows[key].get(name, Cell("")) for name in _COLUMNS]
-        opens = html.Td(button(cells[0].text, {"compare": key}, data_reveal="explorer"), title=cells[0].text)
+        opens = html.Td(button(cells[0].text, {"compare": key}), title=cells[0].text)
         rest = (html.Td(cell.text, className=f"call {cell.call}", title=cell.why) for cell in cells[1:])
         return html.Tr([opens, *rest], className="selected" if key == scene.view.compare else "")
 

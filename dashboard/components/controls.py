@@ -81,7 +81,7 @@ def number(key: str, label: str, value: float | None, low: float, high: float, *
         max=high,
         size="xs",
         debounce=350,
-        allowNegative=False,
+        allowNegative=low < 0,
         **attributes(aria_label=label),
         **more,
     )

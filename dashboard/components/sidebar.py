@@ -29,7 +29,7 @@ def sidebar(scene: Scene) -> list[Component]:
         about = "The files do not name their genome build. Genes and gene priors need it."
         data.append(select("build", "Genome build", about, {build: build for build in BUILDS}, view.build))
     # They move the headline on every tab, so they stay in sight once changed.
-    comparing = view.tab == "coloc" or bool(view.model_fields_set & {"p1", "p2", "p12"})
+    comparing = view.tab == "coloc" or bool(view.model_fields_set & {"p1", "p2", "p12", "correlation"})
     coloc = [_coloc(view)] if comparing else []
     return [html.Section(part) for part in (data, *coloc, _model(scene), _priors(scene))]
 
@@ -51,16 +51,24 @@ def _coloc(view: View) -> list[Component]:
         prior("p12", "The prior chance that a given variant affects both. The JLIM paper used 1e-6."),
     ]
     about = "JLIM counts variants with at least this r² as the same. Higher asks a finer question, with less power."
+    resolution = slider("resolution", "JLIM resolution", about, 0.3, 0.95, view.resolution, 0.05)
+    about = "Of the two studies' errors, as when they share controls: the intercept of cross-trait LD score regression."
+    box = number("correlation", "Noise correlation", view.correlation, -0.95, 0.95, step=0.05, placeholder="estimated")
     return [
         html.Div(priors, className="side-by-side"),
-        slider("resolution", "JLIM resolution", about, 0.3, 0.95, view.resolution, 0.05),
+        labelled(box, "Noise correlation", about, key="correlation"),
+        resolution,
     ]
 
 
 def _model(scene: Scene) -> list[Component]:
     view, region = scene.view, scene.whole.region
     sizes = {size for size in _WINDOWS if 1000 * size < region.end - region.start} | {view.window} - {0}
-    windows = {0: "Whole locus"} | {size: f"±{size} kb of the lead" for size in sorted(sizes, reverse=True)}
+    windows = {0: "Whole locus"} | {
+        size: f"±{size} kb of {scene.window_centre}" for size in sorted(sizes, reverse=True)
+    }
+    chosen = {"range": str(scene.window)} if view.range else {}
+    about = "What is fitted. For another stretch, zoom in on the plot or click a variant, and use the button above it."
     methods = {key: method.label for key, method in METHODS.items()}
     return [
         select(
@@ -87,7 +95,7 @@ def _model(scene: Scene) -> list[Component]:
             99,
             view.coverage,
         ),
-        select("window", "Window", "Fit only the variants this near to the strongest one.", windows, view.window),
+        select("window", "Window", about, chosen | windows, "range" if view.range else view.window),
     ]
 
 

@@ -1,11 +1,9 @@
 """Colocalization's own figures: JLIM's test, and the verdict across p12."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from locuslens.core import Locus
-from locuslens.core.coloc import CONVINCING, P12_RANGE, Call, Jlim, SignalPair
+from locuslens.core.coloc import P12_RANGE, Jlim, Judge
 from locuslens.core.data import Indices, p_text
 from locuslens.dashboard.figures.stack import Subplot
 from locuslens.dashboard.figures.style import Figure, Theme, axis, base_layout, note
@@ -55,27 +53,16 @@ def jlim_null(test: Jlim, theme: Theme) -> Figure:
     return {"data": [bars], "layout": layout}
 
 
-def across_p12(deciding: SignalPair, tipping: list[tuple[float, Call]], theme: Theme) -> Figure:
-    grid = np.geomspace(*P12_RANGE, 60)
-    at = [replace(deciding, priors=replace(deciding.priors, p12=p12)) for p12 in grid]
-    curves = [
-        ("H3", DISTINCT, "solid", [one.posterior["H3"] for one in at]),
-        ("H4", SHARED, "solid", [one.posterior["H4"] for one in at]),
-    ]
-    if deciding.weighs_ld:
-        curves.append(("H4, allowing for LD", SHARED, "dot", [one.probability for one in at]))
-    traces = [
-        {
-            "type": "scatter",
-            "mode": "lines",
-            "name": name,
-            "x": grid,
-            "y": np.round(y, 4),
-            "line": {"color": colour, "dash": dash},
-        }
-        | {"hovertemplate": f"{name} = %{{y:.3f}} at p12 = %{{x:.1e}}<extra></extra>"}
-        for name, colour, dash, y in curves
-    ]
+def across_p12(judge: Judge, theme: Theme) -> Figure:
+    grid, tipping = np.geomspace(*P12_RANGE, 41), judge.tipping_points
+    curve = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": grid,
+        "y": np.round([judge.at(p12).probability for p12 in grid], 4),
+        "line": {"color": SHARED},
+        "hovertemplate": "%{y:.3f} at p12 = %{x:.1e}<extra></extra>",
+    }
     tall = {"yref": "paper", "y0": 0, "y1": 1}
     ends = [p12 for p12, _ in tipping[1:]] + [P12_RANGE[1]]
     shapes = [
@@ -85,12 +72,8 @@ def across_p12(deciding: SignalPair, tipping: list[tuple[float, Call]], theme: T
         for (start, call), end in zip(tipping, ends, strict=True)
         if call != "cannot_tell"
     ]
-    now = deciding.priors.p12
-    shapes += [
-        tall | {"type": "line", "x0": now, "x1": now, "line": {"color": theme.text, "width": 1}},
-        {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": CONVINCING, "y1": CONVINCING}
-        | {"line": {"color": theme.faint, "width": 1, "dash": "dash"}},
-    ]
+    now = judge.pair.priors.p12
+    shapes.append(tall | {"type": "line", "x0": now, "x1": now, "line": {"color": theme.text, "width": 1}})
     powers = range(-8, -2)
     ticks = {"tickvals": [10.0**power for power in powers], "ticktext": [f"10<sup>−{-power}</sup>" for power in powers]}
     layout = base_layout(
@@ -104,9 +87,7 @@ def across_p12(deciding: SignalPair, tipping: list[tuple[float, Call]], theme: T
             fixedrange=True,
             **ticks,
         ),
-        yaxis=axis(theme, "Probability", range=[-0.02, 1.02], fixedrange=True),
+        yaxis=axis(theme, "Probability of a shared variant", range=[-0.02, 1.02], fixedrange=True),
         shapes=shapes,
-        showlegend=True,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}, "itemclick": False},
     )
-    return {"data": traces, "layout": layout}
+    return {"data": [curve], "layout": layout}

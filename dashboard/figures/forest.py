@@ -2,13 +2,14 @@
 
 from locuslens.dashboard.figures.style import Figure, Theme, axis, base_layout, plain
 
+Rows = list[tuple[str, float, float]]
 
-def forest(
-    cohorts: list[tuple[str, float, float]], pooled: list[tuple[str, float, float]], unit: str, theme: Theme
-) -> Figure:
+
+def forest(squares: Rows, diamonds: Rows, unit: str, theme: Theme, colours: tuple[str, str] | None = None) -> Figure:
     """Rows of (name, beta, se), with 95% intervals."""
     traces, first = [], 0
-    for rows, symbol, colour in ((cohorts, "square", theme.accent), (pooled, "diamond", theme.index)):
+    colours = colours or (theme.accent, theme.index)
+    for rows, symbol, colour in zip((squares, diamonds), ("square", "diamond"), colours, strict=True):
         traces.append(
             {
                 "type": "scatter",
@@ -20,7 +21,7 @@ def forest(
                 "hovertemplate": "%{x:.3f}<extra></extra>",
             }
         )
-    names = [plain(name, 26) + " " for name, _, _ in cohorts + pooled]
+    names = [plain(name, 26) + " " for name, _, _ in squares + diamonds]
     layout = base_layout(
         theme,
         margin={"l": 8, "r": 10, "t": 6, "b": 42},

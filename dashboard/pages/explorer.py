@@ -1,5 +1,6 @@
 """The explorer: one locus, refitted at every change."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -30,6 +31,7 @@ from locuslens.dashboard.tabs.populations import populations_tab
 
 _LARGE = 1.3
 """How much larger all is when presented; meeting.css has the same."""
+_USUAL_WINDOW = 100
 TABS = {
     "finemap": ("Fine-mapping", finemap_tab),
     "coloc": ("Colocalization", coloc_tab),
@@ -53,10 +55,11 @@ def _layout(engine: Engine, _: str) -> Component:
     toolbar = html.Div([html.H3("Variants"), find, export], className="toolbar")
     plot = html.Div(dcc.Graph(id={"plot": "main"}, figure=BLANK, config=CONFIG), id="plot-card")
     table = html.Section([toolbar, html.Div(id="table")], id="variants", className="card", hidden=True)
+    top = html.Div([html.Div(id="above"), plot], id="top")
     main = html.Main(
         [
             html.Div(html.H1("Fitting…"), id="summary", **attributes(aria_live="polite")),
-            html.Div([plot, html.Div(id="side"), html.Div([html.Div(id="below"), table], id="under")], id="results"),
+            html.Div([top, html.Div(id="side"), html.Div([html.Div(id="below"), table], id="under")], id="results"),
         ]
     )
     around = [html.Div(id="stage"), html.Aside(id="sidebar"), main, html.Dialog(id="add-to-meeting", className="asks")]
@@ -74,7 +77,13 @@ def _results(visit: Visit) -> PlotFirst:
 
     def rest() -> Answer:
         table, export = content.table(), f"variants.tsv?{scene.view.saved_query}"
-        slots = {"summary": summary(scene), "side": [*content.side], "below": content.below, "table": table}
+        slots = {
+            "summary": summary(scene),
+            "above": content.above,
+            "side": [*content.side],
+            "below": content.below,
+            "table": table,
+        }
         props: dict[str, Any] = {"variants": {"hidden": not table}, "export": {"href": export}}
         return Answer(slots, content.pending, props=props | _control_states(scene))
 
@@ -129,13 +138,27 @@ def summary(scene: Scene) -> list[Component]:
         for key, (title, _) in TABS.items()
         if key != "populations" or scene.locus.cohorts
     ]
-    offer = None
-    if scene.view.zoom:
-        offer = button("Reset zoom", {"zoom": None}, "action")
-    elif scene.dataset.is_simulated and not scene.view.meeting:
-        offer = download_button(scene.engine, "action")
-    tabs.append(html.Div([offer, *share_buttons(scene)], className="shares"))
+    offers: list[Component | None] = [*_window_offers(scene)]
+    if not offers and scene.dataset.is_simulated and not scene.view.meeting:
+        offers.append(download_button(scene.engine, "action"))
+    tabs.append(html.Div([*offers, *share_buttons(scene)], className="shares"))
     return [context(scene), html.H1(scene.headline), html.Nav(tabs, className="view-tabs")]
+
+
+def _window_offers(scene: Scene) -> Iterator[Component]:
+    view, locus = scene.view, scene.locus
+    if view.zoom:
+        if scene.has_variants_in(*view.zoom):
+            yield button("Fit this range", {"range": "{},{}".format(*view.zoom), "window": None}, "action")
+        yield button("Reset zoom", {"zoom": None}, "action")
+        return
+    reach, centre = view.window or _USUAL_WINDOW, int(locus.position[scene.index])
+    is_wider = view.window or max(centre - locus.region.start, locus.region.end - centre) > 1000 * reach
+    if view.index in locus.ids and centre != view.centre and is_wider:
+        changes = {"centre": centre, "window": reach, "range": None}
+        yield button(f"Fit ±{reach} kb of this variant", changes, "action", title=view.index)
+    elif view.range or view.centre:
+        yield button("Fit the whole locus", dict.fromkeys(("centre", "window", "range")), "action")
 
 
 PAGE = Page(_layout, _results, _controls)

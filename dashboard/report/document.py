@@ -4,8 +4,10 @@ import base64
 import hashlib
 import time
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from importlib.resources import files
+from typing import get_args
 
 from dash import html
 from dash.development.base_component import Component
@@ -22,6 +24,7 @@ from locuslens.dashboard.pages import explorer
 from locuslens.dashboard.report.markup import markup
 from locuslens.dashboard.report.methods import methods_section
 from locuslens.dashboard.scene import Scene
+from locuslens.dashboard.view import Detail
 
 _SCREEN = Screen(width=1000, height=540)
 
@@ -121,6 +124,8 @@ def _section(number: int, view: SavedView, scene: Scene | None, *, complete: boo
 
 
 def _results(scene: Scene, *, complete: bool) -> list[Component | None]:
+    if scene.view.tab == "coloc":  # a reader cannot ask for more
+        scene = replace(scene, view=scene.view.model_copy(update={"open": get_args(Detail)}))
     while (content := explorer.render(scene, _SCREEN)).pending:
         time.sleep(0.05)
     boxes, members = [*content.side, *content.below], None
@@ -134,6 +139,7 @@ def _results(scene: Scene, *, complete: bool) -> list[Component | None]:
     return [
         explorer.context(scene),
         html.P(scene.headline, className="headline"),
+        content.above,
         html.Div(cards.graph("main", content.plot), className="card"),
         html.Div(boxes, className="boxes"),
         members,

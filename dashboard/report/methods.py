@@ -90,7 +90,13 @@ def _colocalization(scene: Scene) -> list[str]:
             if coloc.of("jlim"):
                 lead = f", with {view.lead} as the lead" if view.lead else ""
                 sentences.append(f"JLIM's resolution was r² = {view.resolution:g}{lead}.")
-            return [*sentences, "The verdict is LocusLens's own rule, which also weighs distinct variants in LD."]
+            source = "estimated from null variants" if view.correlation is None else "given"
+            return [
+                *sentences,
+                "The verdict is LocusLens's own. It compares each pair of signals, and allows for distinct variants in "
+                "LD and for signals that were missed.",
+                f"The correlation of the two studies' noise was {source} as {coloc.judge.correlation:z.2f}.",
+            ]
     return []
 
 

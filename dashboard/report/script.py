@@ -49,6 +49,7 @@ def python_script(scene: Scene) -> str:
             f"    priors=ll.ColocPriors({view.p1!r}, {view.p2!r}, {view.p12!r}),",
             f"    jlim=ll.JlimOptions({view.resolution!r}, {view.lead or None!r}),",
             weights,
+            "" if view.correlation is None else f"    correlation={view.correlation!r},",
             ")",
             "print(coloc.verdict.summary)",
         ]

@@ -1,85 +1,111 @@
-"""The Colocalization tab."""
+"""The Colocalization tab: the grid and the answer first, and the methods behind them on request."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import get_args
 
 from dash import html
+from dash.development.base_component import Component
 
-from locuslens.core.runtime import Pending
+from locuslens.core import Colocalization
+from locuslens.core.runtime import Deadline, Pending
 from locuslens.dashboard.components import cards
-from locuslens.dashboard.components.coloc import (
-    grid_card,
-    hypotheses_card,
-    jlim_card,
-    lettered,
-    methods_card,
-    verdict_card,
-)
+from locuslens.dashboard.components.coloc import hypotheses_card, jlim_card, p12_card, pairs_card, verdict_card
+from locuslens.dashboard.components.coloc_grid import Grid, forest_card, grid_card
 from locuslens.dashboard.components.coloc_matrix import finished, matrix_card
+from locuslens.dashboard.components.controls import button
 from locuslens.dashboard.figures.association import compared, flags, regional
-from locuslens.dashboard.figures.coloc import across_p12, mark_neighbourhood
-from locuslens.dashboard.figures.style import Screen, signal_colour
+from locuslens.dashboard.figures.coloc import mark_neighbourhood
+from locuslens.dashboard.figures.style import Figure, Screen, Theme, signal_colour
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.content import Content, framed, over_genes, plain_plot
+from locuslens.dashboard.view import Detail
 
 _PATIENCE = 0.15
+_DETAILS = dict(zip(get_args(Detail), ("Every method", "JLIM's null", "The effect of p12", "H0 to H4"), strict=True))
+_MOST_PANELS = 6
+_PANEL_PIXELS, _GENE_PIXELS = 125, 190
 
 
 def coloc_tab(scene: Scene, screen: Screen) -> Content:
-    coloc, first, second, theme = scene.coloc, scene.locus, scene.other, screen.theme
+    coloc, second, theme = scene.coloc, scene.other, screen.theme
     deadline = scene.engine.jobs.within(_PATIENCE)
-    matrix, pending = matrix_card(scene, deadline)
+    grid = Grid.of(scene, deadline)
+    details, is_pending = _details(scene, deadline, theme) if scene.others else ([], False)
+    content = Content({}, [], details, above=grid_card(grid), pending=is_pending or grid.is_pending)
+    forest = forest_card(grid, theme)
     if coloc is None or second is None:
-        hint = "Choose a second trait under “Compare with”, or in the table below."
-        if len(scene.dataset.traits) == 1:
+        hint = "Choose a second trait under “Compare with”, or in the table."
+        if not scene.others:
             hint = "This locus has one trait. Import it together with a second file to compare them."
-        return Content(
-            plain_plot(scene, screen), [cards.card("Nothing to compare", html.P(hint))], [matrix], pending=pending
-        )
+        side: list[Component | None] = [cards.card("Nothing to compare", html.P(hint))]
+        return replace(content, plot=plain_plot(scene, screen), side=side, below=[forest, *details])
 
-    pair, test, is_drawn = coloc.pair, next(iter(coloc.of("jlim")), None), True
-    try:
-        finished(scene, scene.view.compare, deadline)
-    except Pending:
-        is_drawn = False
-    frame = framed(scene, pair.best_fit(0).region if coloc.of("abf") else first.region, screen)
-    upper = regional(first, scene.r2, scene.index, frame)
-    lower = regional(second, scene.other_r2, scene.other_index, frame, legend=False)
-    if all(locus.has_signed_ld for locus in pair.loci):
-        numbered, letters = scene.numbered(pair.best_fit(0)), lettered(pair.best_fit(1))
-        upper.notes += flags(first, [(str(n), signal_colour(n), found.lead) for n, found in numbered.items()], frame)
-        lower.notes += flags(second, [(key, theme.muted, found.lead) for key, found in letters.items()], frame)
-    if test:
-        for panel, locus, rows in zip((upper, lower), pair.loci, test.neighbourhoods, strict=True):
-            mark_neighbourhood(panel, locus, rows, test, theme, legend=panel is upper)
     scatter = cards.figure_card(
         "Trait against trait",
-        compared(first, second, scene.r2, scene.index, theme),
+        compared(scene.locus, second, scene.r2, scene.index, theme),
         "One point a variant, counting the allele that raises the first trait. A shared cause makes one ray, "
         "with the same variants at its tip. Distinct causes make two.",
     )
-    deciding = coloc.verdict.deciding
-    sensitivity = (
-        None
-        if deciding is None
-        else cards.figure_card(
-            "How much the prior matters",
-            across_p12(deciding, coloc.judge.tipping_points, theme),
-            "p12 is the prior chance that a given variant affects both traits. The curves are for the pair of signals "
-            "that the verdict rests on. Where the ground is blue the verdict is shared; where orange, distinct.",
-            caption=[html.P(coloc.judge.sensitivity, className="sensitivity")],
-        )
-    )
     side = [
         verdict_card(coloc),
-        methods_card(coloc, is_drawn),
-        grid_card(scene, coloc),
+        pairs_card(scene, coloc),
         cards.findings_card(coloc.findings, "warning"),
         cards.story_card(scene),
-    ]
-    below = [
-        matrix,
-        scatter,
-        jlim_card(scene, coloc, theme) if is_drawn else None,
-        sensitivity,
-        hypotheses_card(coloc.of("abf")[0]) if coloc.of("abf") else None,
         cards.findings_card(coloc.findings, "note"),
     ]
-    return Content(over_genes(scene, [upper, lower], frame), side, below, pending=pending or not is_drawn)
+    return replace(content, plot=_stacked(grid, coloc, screen), side=side, below=[forest, scatter, *details])
+
+
+def _stacked(grid: Grid, coloc: Colocalization, screen: Screen) -> Figure:
+    """The pair, and under it the other traits that share the signal in focus."""
+    scene, theme = grid.scene, screen.theme
+    sharing = [grid.keys[at] for at in grid.focus[1].haplotype] if grid.focus else []
+    keys = [*dict.fromkeys([scene.view.trait, scene.view.compare, *sharing])][:_MOST_PANELS]
+    loci = [scene.locus, *map(scene.trait, keys[1:])]
+    screen = replace(screen, height=max(screen.height * 3 // 4, _PANEL_PIXELS * len(keys) + _GENE_PIXELS))
+    frame = framed(scene, coloc.pair.best_fit(0).region if coloc.of("abf") else scene.locus.region, screen)
+    panels = [regional(scene.locus, scene.r2, scene.index, frame)]
+    panels += [regional(locus, *scene.linkage_in(locus), frame, legend=False) for locus in loci[1:]]
+    for key, locus, panel in zip(keys, loci, panels, strict=True):
+        at = grid.keys.index(key) if key in grid.keys else -1
+        leads = {name: one.haplotype[at].signal for name, one in grid.columns.items() if at in one.haplotype}
+        marks = [
+            (name, signal_colour(int(name)) if name.isdigit() else theme.muted, signal.lead)
+            for name, signal in leads.items()
+            if signal.is_found
+        ]
+        panel.notes += flags(locus, marks, frame)
+    for test in coloc.of("jlim") if "jlim" in scene.view.open else ():
+        for panel, locus, rows in zip(panels, coloc.pair.loci, test.neighbourhoods, strict=False):
+            mark_neighbourhood(panel, locus, rows, test, theme, legend=panel is panels[0])
+    return over_genes(scene, panels, frame)
+
+
+def _details(scene: Scene, deadline: Deadline, theme: Theme) -> tuple[list[Component | None], bool]:
+    """The buttons that open them, then those that are open. Also says whether some are still coming."""
+    opened, coloc, is_pending = scene.view.open, scene.coloc, False
+    boxes: list[Component | None] = [
+        html.Div([html.Span("Behind the verdict:"), *_switches(scene)], id="details", className="offers wide")
+    ]
+    if "methods" in opened:
+        matrix, is_pending = matrix_card(scene, deadline)
+        boxes.append(matrix)
+    if coloc and "jlim" in opened:
+        try:
+            boxes.append(jlim_card(scene, finished(scene, scene.view.compare, deadline), theme))
+        except Pending:
+            is_pending = True
+    if coloc and "p12" in opened:
+        boxes.append(p12_card(coloc, theme))
+    if coloc and "hypotheses" in opened:
+        boxes.append(hypotheses_card(coloc))
+    return boxes, is_pending
+
+
+def _switches(scene: Scene) -> Iterator[Component]:
+    opened = set(scene.view.open)
+    for key, title in _DETAILS.items():
+        if scene.coloc or key == "methods":
+            changed = {"open": ",".join(sorted(opened ^ {key})) or None}
+            yield button(title, changed, "action", aria_pressed=str(key in opened).lower())

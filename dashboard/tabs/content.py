@@ -18,6 +18,7 @@ class Content:
     plot: Figure
     side: Iterable[Component | None]
     below: Sequence[Component | None] = ()
+    above: Component | None = None
     table: Callable[[], list[Component]] = list
     pending: bool = False
     """Whether fits are still running, so that the page should ask again."""

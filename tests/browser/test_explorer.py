@@ -11,6 +11,7 @@ from locuslens.core import (
     condition,
     finemap,
     heterogeneity,
+    narrowed,
     prior_weights,
 )
 from locuslens.core.data.region import Region
@@ -41,8 +42,7 @@ def assert_shows(visitor, fit):
 
 
 def assert_shows_coloc(visitor, coloc):
-    assert visitor.text(".hypothesis > :last-child") == [*map(probability, coloc.of("abf")[0].posterior.values())]
-    assert sorted(visitor.text(".grid td")) == sorted(probability(r.posterior["H4"]) for r in coloc.judge.pairs)
+    assert visitor.text("#grid tr.selected td:last-child") == [probability(coloc.verdict.probability)]
     assert visitor.text(".verdict p") == list(coloc.verdict.reasons)
 
 
@@ -181,6 +181,8 @@ def test_real_tnfsf15_with_the_monocyte_eqtl(visitor, serve, shared):
     eqtl, panel = folder / "TNFSF15.BLUEPRINT_monocyte.sumstat", folder / "1kg_eur405_b38"
     visitor.open(serve(folder / "TNFSF15_CD_deLange_2017.sumstat", "--ld", panel, "--compare", eqtl))
     visitor.press("Colocalization")
+    assert not visitor.text(".hypothesis")
+    visitor.press("H0 to H4")
     assert visitor.text("[data-hypothesis=H4] > :last-child") == ["0.965"]
     assert visitor.text(".verdict h3") == ["Shared variant"]
 
@@ -251,14 +253,11 @@ def test_a_flipped_allele_is_shown_and_can_be_overruled(visitor, serve, tmp_path
 
 
 def test_the_matrix_sorts_and_opens_a_pair_and_the_controls_move_it(visitor, address):
-    visitor.open(address + "?tab=coloc")
+    visitor.open(address + "?tab=coloc&open=jlim,p12")
     disease = trait("SYNGR1")
-    assert [row.split("\t")[3] for row in visitor.text("#matrix tbody tr")] == [
-        "Shared",
-        "Cannot tell",
-        "Cannot tell",
-        "Distinct",
-    ]
+    assert visitor.text("#grid .call") == ["Shared", "Too weak", "No signal", "No signal"]
+    visitor.press("Every method")
+    assert [row.split("\t")[3] for row in visitor.text("#matrix tbody tr")] == ["Shared", *["Cannot tell"] * 3]
     assert "permutations" in visitor.text(".jlim")[0]
     visitor.press("Trait")
     assert [name.split()[0] for name in visitor.text("#matrix tbody td:first-child")] == [
@@ -276,9 +275,46 @@ def test_the_matrix_sorts_and_opens_a_pair_and_the_controls_move_it(visitor, add
     before = visitor.plot(ringed)
     visitor.slide("JLIM resolution", "Home")
     assert visitor.plot(ringed) > before
-    visitor.press("Signal 2")
+    visitor.press("2")
     visitor.do(visitor.page.get_by_role("button", name="as the lead").click)
     assert f"The lead is {disease.ids[finemap(disease).credible_sets[1].lead]}" in visitor.text(".jlim")[0]
+
+
+def test_the_grid_the_stack_and_the_forest_show_who_shares_a_signal(visitor, serve, tmp_path):
+    zs = {"disease": peak(40, 10) + peak(160, 9), "same": peak(40, 9), "opposite": -peak(40, 9), "far": peak(100, 9)}
+    first, *others = (write(base_table(z), tmp_path / f"{name}.tsv") for name, z in zs.items())
+    np.save(ld := tmp_path / "r.npy", R)
+    visitor.open(serve(first, "--ld", ld, *(word for path in others for word in ("--compare", path))) + "?tab=coloc")
+    rows = {cells[0]: cells[2:6] for cells in (row.split("\t") for row in visitor.text("#grid tbody tr"))}
+    assert rows == {
+        "disease": ["▲", "▲", "", ""],
+        "same": ["▲", "", "", "Shared"],
+        "opposite": ["▼", "", "", "Shared"],
+        "far": ["", "", "1", "Distinct"],
+    }
+    assert visitor.page.locator("#grid").bounding_box()["y"] < 200
+    drawn = visitor.page.locator("#plot-card").text_content()
+    assert [name in drawn for name in zs] == [True, True, True, False]
+    assert np.sign(visitor.plot("plot.data[0].x", "#below .card:first-child")).tolist() == [1, 1, -1]
+    assert visitor.text("#joint .name")[0] == "s40"
+
+
+def test_a_zoom_or_a_chosen_variant_can_be_fitted(visitor, address):
+    disease, start, end = trait("SYNGR1"), 39_700_000, 39_800_000
+    visitor.open(f"{address}?zoom={start},{end}")
+    visitor.press("Fit this range")
+    assert_shows(visitor, finemap(narrowed(disease, Region("22", start, end))))
+    assert visitor.page.get_by_label("Window", exact=True).first.input_value() == str(Region("22", start, end))
+    visitor.choose("Window", "Whole locus")
+    assert_shows(visitor, fit := finemap(disease))
+
+    second = fit.credible_sets[1].lead
+    visitor.open(f"{address}?window=25&index={disease.ids[second]}")
+    visitor.press("Fit ±25 kb of this variant")
+    centre = disease.position[second]
+    assert_shows(visitor, finemap(narrowed(disease, Region("22", centre - 25_000, centre + 25_000))))
+    visitor.press("Fit the whole locus")
+    assert_shows(visitor, fit)
 
 
 def test_a_moving_slider_waits_for_its_answer_and_then_asks_only_for_the_last(visitor, address):

@@ -71,7 +71,9 @@ def test_coloc_susie(gene, trait):
     for row in theirs:
         leads = first.ids.index(row["lead_1"]), second.ids.index(row["lead_2"])
         (ours,) = (
-            r for r in coloc.results if (abs(first.ld.r(np.array(r.leads), np.array(leads)).diagonal()) > 0.95).all()
+            r
+            for r in coloc.results
+            if (abs(first.ld.r(np.array([*map(first.ids.index, r.leads)]), np.array(leads)).diagonal()) > 0.95).all()
         )
         assert ours.posterior == pytest.approx({h: row[h] for h in ours.posterior}, abs=0.02)
     assert coloc.verdict.call == trait.removeprefix("gwas_")

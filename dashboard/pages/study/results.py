@@ -100,13 +100,22 @@ def _loci_card(loci: list[LocusResult], keys: list[str], pairs: pd.DataFrame, vi
         range(1, -(-len(loci) // _ROWS) + 1),
     )
     page = int(visit.one_of("page", [str(number) for number in pages]))
-    # A gene without an eQTL has a higher H4 than one whose eQTL is distinct, and says less.
-    telling = pairs["verdict"].map({"shared": 2, "distinct": 0.5}).fillna(pairs["h4"].fillna(-1))
-    best = pairs.assign(telling=telling).sort_values(["telling", "h4"], ascending=False).drop_duplicates("locus")
+    # A gene without an eQTL has a higher probability than one whose eQTL is distinct, and says less.
+    telling = pairs["verdict"].map({"shared": 2, "distinct": 0.5}).fillna(pairs["probability"].fillna(-1))
+    best = (
+        pairs.assign(telling=telling).sort_values(["telling", "probability"], ascending=False).drop_duplicates("locus")
+    )
     rows = [_row(loci[at], keys[at], best[best["locus"] == at]) for at in order[(page - 1) * _ROWS : page * _ROWS]]
     titles = {"Locus": "place", "Lead": "", "p": "p", "Set sizes, and trust": "sets"}
     if len(pairs):
-        titles |= {"Most telling gene": "", "Verdict": "verdict", "H4": "", "gwas-pw": "", "JLIM p": "", "FDR": ""}
+        titles |= {
+            "Most telling gene": "",
+            "Verdict": "verdict",
+            "P(shared)": "",
+            "gwas-pw": "",
+            "JLIM p": "",
+            "FDR": "",
+        }
     head = html.Tr(
         [html.Th(button(title, {"sort": key, "page": None}) if key else title) for title, key in titles.items()]
     )
@@ -141,12 +150,12 @@ def _row(locus: LocusResult, key: str, best: pd.DataFrame) -> Component:
         [*(sets or [html.Span("none")]), html.Span(" ⚠", title=warnings, className="fair") if warnings else None],
     ]
     row = [html.Td(cell) for cell in cells]
-    for pair in best.dropna(subset=["h4", "jlim_p"], how="all").to_dict("records"):
+    for pair in best.dropna(subset=["probability", "jlim_p"], how="all").to_dict("records"):
         names = pair["gene"], pair["cells"]
         row += [
             html.Td(link(pair_name(*names), "./", "link", locus=key, tab="coloc", compare=trait_key(*names))),
             html.Td(CALLS[pair["verdict"]], className=f"call {pair['verdict']}", title=pair["reasons"]),
-            *(html.Td("–" if pd.isna(pair[name]) else probability(pair[name])) for name in ("h4", "gwas_pw")),
+            *(html.Td("–" if pd.isna(pair[name]) else probability(pair[name])) for name in ("probability", "gwas_pw")),
             *(
                 html.Td("–" if pd.isna(pair[name]) else p_shown(pair[name], is_bound=pair["jlim_p"] <= 1 / MOST_DRAWS))
                 for name in ("jlim_p", "jlim_fdr")

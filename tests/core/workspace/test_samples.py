@@ -28,7 +28,7 @@ def test_every_true_variant_has_its_own_set_and_the_disease_is_labelled(name):
     ("locus", "gene", "limit", "call"),
     [
         ("SYNGR1", "SYNGR1", 10, "shared"),
-        ("SYNGR1", "PDGFB", 10, "distinct"),
+        ("C1QTNF6", "IL2RB", 10, "distinct"),
         ("SYNGR1", "TAB1", 10, "cannot_tell"),
         ("CSF2RB", "CSF2RB", 10, "distinct"),
         ("TYMP", "ARSA", 10, "shared"),

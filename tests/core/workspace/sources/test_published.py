@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from locuslens.core import colocalize, condition, finemap
+from locuslens.core import GENE_ANNOTATIONS, colocalize, condition, finemap, prior_weights
 from locuslens.core.workspace import atlas
 from locuslens.core.workspace.folder import Workspace
 from locuslens.core.workspace.sources.published import catalogue
@@ -32,9 +32,8 @@ def test_a_close_verdict_is_the_same_both_ways_round(installed):
     assert (forward.call, forward.score) == (backward.call, pytest.approx(backward.score))
 
 
-def test_a_verdict_says_when_it_is_narrow_or_conditioned(installed):
+def test_a_verdict_says_when_it_is_conditioned(installed):
     disease, expression, *_ = traits(installed, "TNFSF15")
-    assert "shared, narrowly," in colocalize(disease, expression).verdict.summary
     first, second = colocalize(condition(disease, ["rs6478109"]), expression).verdict.reasons
     assert "given rs6478109" in first
     assert "lost in conditioning" in second
@@ -55,6 +54,28 @@ def test_coloc_agrees_with_the_reference(installed, key, other, h3, h4, call):
     coloc = colocalize(loci[0], loci[other], "abf")
     assert [coloc.results[0].posterior[name] for name in ("H3", "H4")] == pytest.approx([h3, h4], abs=0.02)
     assert coloc.verdict.call == call
+
+
+def test_at_il6r_crohns_disease_shares_the_eqtl_and_arthritis_does_not(installed):
+    arthritis, expression, _, crohns = traits(installed, "IL6R")
+    calls = [one.verdict.call for one in colocalize(expression, crohns, arthritis).comparisons]
+    assert calls == ["shared", "cannot_tell"]
+
+
+def test_elmo1_is_one_cluster(installed):
+    (cluster,) = colocalize(*traits(installed, "ELMO1")).clusters
+    assert (len(cluster.members), cluster.joint.name) == (5, "rs60600003")
+
+
+def test_multiple_sclerosis_shares_slamf7_and_not_cd244(installed):
+    assert [one.verdict.call for one in colocalize(*traits(installed, "SLAMF7")).comparisons] == ["shared", "distinct"]
+
+
+def test_the_coding_prior_does_not_silently_make_a_call_at_atg16l1(installed):
+    loci = traits(installed, "ATG16L1")[:2]
+    weights = [prior_weights(locus, {GENE_ANNOTATIONS["coding"]: 20}) for locus in loci]
+    verdict = colocalize(*loci, weights=weights).verdict
+    assert verdict.call == "cannot_tell" or verdict.summary.endswith("because of the priors.")
 
 
 def test_jlim_agrees_with_the_reference(installed):

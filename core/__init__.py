@@ -1,5 +1,6 @@
 """The science of LocusLens: files → `Locus` → (prior, method) → result."""
 
+from locuslens.core.annotation import annotation_table
 from locuslens.core.coloc.colocalize import Colocalization, colocalize
 from locuslens.core.coloc.pair import ColocPriors, JlimOptions
 from locuslens.core.data.cohorts import combine, heterogeneity
@@ -10,10 +11,12 @@ from locuslens.core.data.region import Region
 from locuslens.core.finemapping.cache import Cache
 from locuslens.core.finemapping.fit import Fit, finemap
 from locuslens.core.finemapping.trust import assess
+from locuslens.core.followup import forecast, rank_genes, shortlist, signal_effects
 from locuslens.core.io.load import load_locus
 from locuslens.core.io.tracks import read_bed, read_weights
 from locuslens.core.model import Prepared, condition, decide, narrowed, prepare
 from locuslens.core.priors.annotations import GENE_ANNOTATIONS, prior_weights
+from locuslens.core.priors.cell_types import cell_annotations
 from locuslens.core.priors.effect_size import EffectPrior
 from locuslens.core.workspace.library import open_dataset
 
@@ -31,18 +34,24 @@ __all__ = [
     "Prepared",
     "Refusal",
     "Region",
+    "annotation_table",
     "assess",
+    "cell_annotations",
     "colocalize",
     "combine",
     "condition",
     "decide",
     "finemap",
+    "forecast",
     "heterogeneity",
     "load_locus",
     "narrowed",
     "open_dataset",
     "prepare",
     "prior_weights",
+    "rank_genes",
     "read_bed",
     "read_weights",
+    "shortlist",
+    "signal_effects",
 ]

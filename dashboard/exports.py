@@ -3,6 +3,8 @@
 import io
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from urllib.parse import parse_qsl
 
 import pandas as pd
@@ -10,11 +12,13 @@ import pandas as pd
 from locuslens.core import Refusal
 from locuslens.core.coloc import coloc_records
 from locuslens.core.data import look_up
-from locuslens.core.io import tsv, xlsx
-from locuslens.core.study import locus_table, pair_table
+from locuslens.core.io import SHORTLIST_FORMATS, tsv, xlsx
+from locuslens.core.study import locus_table, pair_table, rank_cell_types
 from locuslens.core.workspace import DECISIONS, Meeting, pack, studies
+from locuslens.dashboard.components.coloc_grid import Grid
 from locuslens.dashboard.components.variant_table import variant_rows
 from locuslens.dashboard.engine import Engine
+from locuslens.dashboard.followup import ranking, shortlist_frame, shortlisted, signals_frame
 from locuslens.dashboard.report.document import locus_report, meeting_report
 from locuslens.dashboard.report.script import python_script
 from locuslens.dashboard.scene import Scene
@@ -25,7 +29,7 @@ def _scene(query: str, engine: Engine) -> Scene:
     scene = Scene.open(query, engine)
     if scene.link_findings:
         raise Refusal(f"{scene.link_findings[0]} Open it in the explorer, and export from there.")
-    return scene
+    return replace(scene, is_live=False)
 
 
 def _meeting(query: str, engine: Engine) -> Meeting:
@@ -36,9 +40,47 @@ def _variants(scene: Scene) -> pd.DataFrame:
     return variant_rows(scene).assign(trait=scene.locus.trait.label)
 
 
+def _signals(scene: Scene) -> pd.DataFrame:
+    return signals_frame(scene, ranking(scene)).assign(trait=scene.locus.trait.label)
+
+
+def _genes(scene: Scene) -> pd.DataFrame:
+    rows = [
+        {
+            "signal": number,
+            **gene.record(),
+            "qtls": "; ".join(f"{qtl.trait.label}: {qtl}" for qtl in gene.qtls) or "not tested",
+        }
+        for number, genes in (ranking(scene) or {}).items()
+        for gene in genes
+    ]
+    return pd.DataFrame(rows)
+
+
+def _clusters(scene: Scene) -> pd.DataFrame:
+    rows = [
+        (
+            name,
+            member.signal.locus.trait.label,
+            "shared" if at in cluster.traits else "same_haplotype",
+            cluster.direction(at) or None,
+            " ".join(cluster.credible_set),
+        )
+        for name, cluster in Grid.of(scene, scene.deadline, scene.others).columns.items()
+        for at, member in cluster.haplotype.items()
+    ]
+    return pd.DataFrame(rows, columns=["signal", "trait", "relation", "direction", "joint_credible_set"])
+
+
+def _shortlist(kind: str, query: str, engine: Engine) -> str:
+    chosen = shortlisted(scene := _scene(query, engine))
+    assert chosen is not None
+    return SHORTLIST_FORMATS[kind](shortlist_frame(scene, chosen), scene.locus)
+
+
 def _tables(query: str, engine: Engine) -> bytes:
     scene = _scene(query, engine)
-    sheets = {"Variants": _variants(scene)}
+    sheets = {"Variants": _variants(scene), "Signal effects": _signals(scene), "Genes": _genes(scene)}
     with suppress(Refusal):
         if scene.coloc and scene.other:
             coloc, second = scene.coloc, {"second_trait": scene.other.trait.label}
@@ -48,6 +90,8 @@ def _tables(query: str, engine: Engine) -> bytes:
             sheets["Signals"] = pd.DataFrame([pair.record() for pair in coloc.verdict.signals]).assign(**second)
             calls = [result.call for result in coloc.results]
             sheets["Colocalization"] = pd.DataFrame(coloc_records(coloc)).assign(**second, method_says=calls)
+    if len(scene.others) > 1:
+        sheets["Clusters"] = _clusters(scene)
     return xlsx(sheets | {"Settings": pd.DataFrame(list(scene.settings.items()), columns=["setting", "value"])})
 
 
@@ -91,11 +135,16 @@ def _study(query: str, engine: Engine) -> bytes:
     ]
     sets = pd.DataFrame(members, columns=["locus", "gene", "credible_set", "id", "pip"])
     sheets = {"Loci": locus_table(loci), "Credible sets": sets, "Colocalization": pairs}
+    if ranked := rank_cell_types(loci):
+        rows = [(effect.annotation, effect.fold, *(effect.interval or ())) for effect in ranked]
+        sheets["Cell types"] = pd.DataFrame(rows, columns=["cells", "fold", "low", "high"])
     return xlsx({name: table.assign(study=title) for name, table in sheets.items()})
 
 
 EXPORTS: dict[str, Callable[[str, Engine], str | bytes]] = {
     "variants.tsv": lambda query, engine: tsv(_variants(_scene(query, engine))),
+    "signals.tsv": lambda query, engine: tsv(_signals(_scene(query, engine))),
+    **{f"shortlist.{kind}": partial(_shortlist, kind) for kind in SHORTLIST_FORMATS},
     "tables.xlsx": _tables,
     "view.py": lambda query, engine: python_script(_scene(query, engine)),
     "report.html": _report,

@@ -29,13 +29,15 @@ from locuslens.core.coloc import overlap
 from locuslens.core.data import Build, Floats, Region, some
 from locuslens.core.finemapping import METHODS, CredibleSet, Infer, closeness, usual_method
 from locuslens.core.io import Dataset
-from locuslens.core.priors import GENE_ANNOTATIONS, Annotation, prior_weights
-from locuslens.core.workspace import GIVEN_FILES
+from locuslens.core.priors import GENE_ANNOTATIONS, Annotation, cell_annotations, prior_weights
+from locuslens.core.runtime import Deadline
+from locuslens.core.workspace import GIVEN_FILES, with_references
 from locuslens.core.workspace.sources import published
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.view import NO_TRAIT, View
 
 _SAME_NUMBER_R2 = 0.25
+_PATIENCE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,8 @@ class Scene:
     dataset: Dataset
     engine: Engine
     link_findings: tuple[Finding, ...] = ()
+    is_live: bool = True
+    """False for a file, which has no buttons and waits for all its parts."""
 
     @classmethod
     def open(cls, query: str, engine: Engine) -> Scene:
@@ -60,9 +64,9 @@ class Scene:
         datasets = engine.datasets
         datasets |= {asked_for: found} if (found := engine.dataset(asked_for)) else {}
         locus = choose("locus", list(datasets))
-        dataset = datasets[locus]
+        dataset = with_references(datasets[locus], engine.workspace)
         trait = choose("trait", list(dataset.traits))
-        priors = tuple(key for key in dict.fromkeys(view.priors) if key in {**GENE_ANNOTATIONS, **dataset.annotations})
+        priors = tuple(key for key in dict.fromkeys(view.priors) if key in _annotations(dataset))
         if set(priors) != set(view.priors):
             ignored.append("priors")
         others = [key for key in dataset.traits if key != trait]
@@ -82,6 +86,16 @@ class Scene:
         if asked_for in published.catalogue() and asked_for != locus:
             message = f"This link is to {asked_for}, which has not been downloaded here. The Loci page gets it."
         return replace(scene, link_findings=(Finding("stale_link", "warning", message),)) if ignored else scene
+
+    @cached_property
+    def deadline(self) -> Deadline:
+        """For the parts that need other traits. The page asks again for any that miss it."""
+        return self.engine.jobs.within(_PATIENCE if self.is_live else np.inf)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the workspace has fetched more for this locus since the view was opened."""
+        return Scene.open(self.view.query, self.engine).dataset is not self.dataset
 
     def check_lasting(self) -> None:
         """Refuses a view that could not be opened again as it is now."""
@@ -113,7 +127,10 @@ class Scene:
         """In words."""
         if not self.view.centre:
             return "the lead"
-        return next(iter(self.whole.names(self.whole.position == self.view.centre)), f"{self.view.centre:,}")
+        return next(
+            iter(self.whole.labels[row] for row in np.flatnonzero(self.whole.position == self.view.centre)),
+            f"{self.view.centre:,}",
+        )
 
     def has_variants_in(self, start: int, end: int) -> bool:
         return bool(((self.whole.position >= start) & (self.whole.position <= end)).any())
@@ -134,13 +151,19 @@ class Scene:
     def trait(self, key: str) -> Locus:
         return _within(_with_build(self.dataset.traits[key].load(), self.locus.build), self.window)
 
+    def loadable_trait(self, key: str) -> Locus | None:
+        try:
+            return self.trait(key)
+        except Refusal:
+            return None
+
     @property
     def method(self) -> str:
         return self.view.method or usual_method(self.whole)
 
     @property
     def annotations(self) -> dict[str, Annotation]:
-        return {**GENE_ANNOTATIONS, **self.dataset.annotations}
+        return _annotations(self.dataset)
 
     @cached_property
     def folds(self) -> dict[Annotation, float]:
@@ -196,8 +219,8 @@ class Scene:
     def index(self) -> int:
         """The variant that colours the plots: the chosen one, else the strongest that has LD."""
         locus = self.locus
-        if self.view.index in locus.ids:
-            return locus.ids.index(self.view.index)
+        if self.view.index in locus.rows:
+            return locus.rows[self.view.index]
         return int(np.abs(locus.z * locus.has_ld).argmax()) if locus.has_ld.any() else locus.lead
 
     @cached_property
@@ -220,7 +243,7 @@ class Scene:
         whole, numbers = self.whole, {}
         usual = _usual_sets(whole, self.engine.cache)
         for found in fit.credible_sets:
-            members = [whole.ids.index(fit.locus.ids[variant]) for variant in found.variants[:5]]
+            members = [whole.rows[fit.locus.ids[variant]] for variant in found.variants[:5]]
             near = [
                 0.0 if n in numbers else closeness(whole, members, known.variants) for n, known in enumerate(usual, 1)
             ]
@@ -296,6 +319,10 @@ class Scene:
             effect=self.effect,
             infer=infer or self.engine.cache.infer,
         )
+
+
+def _annotations(dataset: Dataset) -> dict[str, Annotation]:
+    return {**GENE_ANNOTATIONS, **cell_annotations(dataset.regulation), **dataset.annotations}
 
 
 # Loci hash by identity, so these hand back the same objects, with their fingerprints already worked out.

@@ -27,7 +27,7 @@ class View(BaseModel):
     trait: str = ""
     compare: str = ""
     build: Build | None = None
-    tab: Literal["finemap", "coloc", "methods", "checks", "populations"] = "finemap"
+    tab: Literal["finemap", "genes", "coloc", "methods", "checks", "populations"] = "finemap"
     method: str = ""
     max_causal: int = Field(10, ge=1, le=10)
     coverage: int = Field(95, ge=50, le=99)
@@ -46,8 +46,10 @@ class View(BaseModel):
     p12: Prior = 1e-5
     correlation: float | None = Field(None, gt=-1, lt=1)
     """Of the two studies' noise. By default it is estimated."""
-    open: Annotated[tuple[Detail, ...], Commas] = ()
-    """The parts of the Colocalization tab that were asked for."""
+    open: Annotated[tuple[Detail | Literal["genes"], ...], Commas] = ()
+    """The parts of a tab that were asked for."""
+    budget: int = Field(20, ge=1, le=10_000)
+    """How many variants the shortlist holds."""
     resolution: float = Field(0.8, ge=0.1, le=1)
     lead: str = ""
     """JLIM's."""
@@ -119,7 +121,19 @@ class View(BaseModel):
     @property
     def pin_query(self) -> str:
         return self._query_without(
-            "theme", "meeting", "slide", "pin", "locus", "tab", "index", "zoom", "sort", "find", "page", "open"
+            "theme",
+            "meeting",
+            "slide",
+            "pin",
+            "locus",
+            "tab",
+            "index",
+            "zoom",
+            "sort",
+            "find",
+            "page",
+            "open",
+            "budget",
         )
 
     def _query_without(self, *names: str) -> str:

@@ -145,7 +145,92 @@ citations:
   cordell: Cordell et al. 2021 (PMID 34033851)
   ishigaki: Ishigaki et al. 2022 (PMID 36333501)
 
+# Each file of peaks or links, in GRCh37, with its cell type.
+regulation:
+  credit: "ATAC peaks: Ulirsch et al. 2019. Links: DeepTACT (Li et al. 2019), and ABC at IBD variants only (Nasser et al. 2021). The repositories of the peaks and of ABC state no licence."
+  chain: hg19ToHg38.over.chain.gz
+  abc: nasser_IBD_abc.tsv
+  peaks:
+    CD4_peaks.narrowPeak.gz: T
+    CD8_peaks.narrowPeak.gz: T
+    B_peaks.narrowPeak.gz: B
+    NK_peaks.narrowPeak.gz: NK
+    Mono_peaks.narrowPeak.gz: Monocyte
+    mDC_peaks.narrowPeak.gz: Dendritic
+    pDC_peaks.narrowPeak.gz: Dendritic
+  deeptact:
+    deeptact_Mon_PE.csv: Monocyte
+    deeptact_nCD4_PE.csv: T
+    deeptact_tCD4_PE.csv: T
+    deeptact_tCD8_PE.csv: T
+    deeptact_tB_PE.csv: B
+
 files:
+  CD4_peaks.narrowPeak.gz:
+    address: caleblareau/singlecell_bloodtraits/1da2a246b6f1ad13e8bfcbd424080f8ea5917c86/data/bulk/ATAC/narrowpeaks/CD4_peaks.narrowPeak.gz
+    sha256: 40babb4fb2d6390ec9c91eb14c4680e3083d4c284a19d2c99908485d8bb337d5
+    bytes: 2419529
+    licence: none stated
+  CD8_peaks.narrowPeak.gz:
+    address: caleblareau/singlecell_bloodtraits/1da2a246b6f1ad13e8bfcbd424080f8ea5917c86/data/bulk/ATAC/narrowpeaks/CD8_peaks.narrowPeak.gz
+    sha256: f3a40397ed645d98b8adfa67e4d50f6a923f9684133fde999ff087d78211fe29
+    bytes: 2402380
+    licence: none stated
+  B_peaks.narrowPeak.gz:
+    address: caleblareau/singlecell_bloodtraits/1da2a246b6f1ad13e8bfcbd424080f8ea5917c86/data/bulk/ATAC/narrowpeaks/B_peaks.narrowPeak.gz
+    sha256: 7377677e3ff748624159064a415bf799d80f12f521b4b9d174399b274a460424
+    bytes: 2873468
+    licence: none stated
+  NK_peaks.narrowPeak.gz:
+    address: caleblareau/singlecell_bloodtraits/1da2a246b6f1ad13e8bfcbd424080f8ea5917c86/data/bulk/ATAC/narrowpeaks/NK_peaks.narrowPeak.gz
+    sha256: 4694344eef188b70795e64d9599963235816b82fd83446f1b0a4b764e15e6cc5
+    bytes: 2168416
+    licence: none stated
+  Mono_peaks.narrowPeak.gz:
+    address: caleblareau/singlecell_bloodtraits/1da2a246b6f1ad13e8bfcbd424080f8ea5917c86/data/bulk/ATAC/narrowpeaks/Mono_peaks.narrowPeak.gz
+    sha256: b279ee6344f4f0c17de6bafc7d79bf76c9610f9df72680c4ebb220821c4d593b
+    bytes: 1647465
+    licence: none stated
+  mDC_peaks.narrowPeak.gz:
+    address: caleblareau/singlecell_bloodtraits/1da2a246b6f1ad13e8bfcbd424080f8ea5917c86/data/bulk/ATAC/narrowpeaks/mDC_peaks.narrowPeak.gz
+    sha256: a655b99c2e5d9377aaf3d5f611aee7a2aaa2e454ea89422df5a6e3e56bc51fe1
+    bytes: 2418244
+    licence: none stated
+  pDC_peaks.narrowPeak.gz:
+    address: caleblareau/singlecell_bloodtraits/1da2a246b6f1ad13e8bfcbd424080f8ea5917c86/data/bulk/ATAC/narrowpeaks/pDC_peaks.narrowPeak.gz
+    sha256: 301632ae3d06cd241d27a717472ffe845abd05b6fedae64022ede052e3b085cf
+    bytes: 1466280
+    licence: none stated
+  deeptact_Mon_PE.csv:
+    address: liwenran/DeepTACT/1564755ae551ae438285305f6d773e5cfa3df45b/Mon/P-E/predictions.csv
+    sha256: 99ae16e1054c206f8eb16ebf228e6007716d4e939d230c10017e0cae1ae077b4
+    bytes: 687958
+    licence: MIT, by its README
+  deeptact_nCD4_PE.csv:
+    address: liwenran/DeepTACT/1564755ae551ae438285305f6d773e5cfa3df45b/nCD4/P-E/predictions.csv
+    sha256: d3342ff55bf6aa7a57ff47079c77139826459a7eee6e762ad27bbfc73a640b33
+    bytes: 746024
+    licence: MIT, by its README
+  deeptact_tCD4_PE.csv:
+    address: liwenran/DeepTACT/1564755ae551ae438285305f6d773e5cfa3df45b/tCD4/P-E/predictions.csv
+    sha256: a1788dc42fee0da781ab301100cc6245f051702c556502e7b2dd439213b2e198
+    bytes: 673452
+    licence: MIT, by its README
+  deeptact_tCD8_PE.csv:
+    address: liwenran/DeepTACT/1564755ae551ae438285305f6d773e5cfa3df45b/tCD8/P-E/predictions.csv
+    sha256: f4984e511af2c66ba2b31637a7035776923db3f91f06a4b229cbe8480e4a1653
+    bytes: 691071
+    licence: MIT, by its README
+  deeptact_tB_PE.csv:
+    address: liwenran/DeepTACT/1564755ae551ae438285305f6d773e5cfa3df45b/tB/P-E/predictions.csv
+    sha256: 7368108e10b957add85047bcb9fc9b5e5b9fa1df94a8d20fa3fd31386d357068
+    bytes: 715372
+    licence: MIT, by its README
+  nasser_IBD_abc.tsv:
+    address: EngreitzLab/ABC-GWAS-Paper/e4ad71d2146a92b8a1adce0492febab3aec9a2f6/ABC-Max/out/ABC/IBD/data/all.flat.tsv
+    sha256: fcd63413d9fcedc6c48353004a7efb42c8d2eb192fe8415a02ee4c81c90da29b
+    bytes: 1411411
+    licence: none stated
   TNFSF15_CD_deLange_2017.sumstat:
     address: BulykLab/IMD-colocalization-manuscript-figures/aa94c3b91915fef21fdfecc75db34acc65fe097c/data/Fig6/TNFSF15/TNFSF15_CD_deLange_2017.sumstat
     sha256: bcfc5c1f6fa013efaff080f7a466535b8d72ebabf79cd2f5ac7d27b98ebca59a

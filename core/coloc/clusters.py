@@ -13,6 +13,7 @@ from locuslens.core.coloc.sharing import SignalPair, compare, weighed
 from locuslens.core.coloc.signals import Signal, Signals
 from locuslens.core.data.arrays import Floats, log_sum
 from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import is_blank
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +81,11 @@ def clusters_of(
     """
 
     def link(one: Cluster, other: Cluster) -> _Link | None:
-        one, other = sorted((one, other), key=_anchoring)
-        if one.traits.keys() & other.traits.keys() or not one.joint.is_found or not _may_meet(one.joint, other.joint):
+        is_either_found = one.joint.is_found or other.joint.is_found
+        if one.traits.keys() & other.traits.keys() or not is_either_found or not _may_meet(one.joint, other.joint):
             return None
         try:
+            one, other = min((one, other), (other, one), key=_anchoring)
             noise = correlation(one.members[0].trait, other.members[0].trait)
             pair = compare(one.joint, other.joint, priors, noise)
         except Refusal:  # they have no variant in common
@@ -141,9 +143,19 @@ def _surest(links: list[_Link], p12: float) -> _Link | None:
     return None
 
 
-def _anchoring(cluster: Cluster) -> tuple[bool, bool, int]:
-    """Of two clusters, the one that comes first by this gives its variants and its allele to both."""
-    return not cluster.joint.is_found, not cluster.joint.locus.trait.signed, min(cluster.traits)
+def _anchoring(order: tuple[Cluster, Cluster]) -> tuple[bool, bool, bool, bool, float, int]:
+    """The first of two clusters gives its variants and its allele to both. This is least for the better order."""
+    anchor, other = (cluster.joint for cluster in order)
+    locus = anchor.locus
+    lost = 1 - other.probability[overlap(locus, other.locus).rows[1]].sum() if other.is_found else 0
+    return (
+        not anchor.is_found,
+        not locus.trait.signed,
+        is_blank(locus.variants, "effect_allele"),
+        locus.trait.effect_allele.is_assumed,
+        round(float(lost), 2),
+        min(order[0].traits),
+    )
 
 
 def _turned(cluster: Cluster, pair: SignalPair) -> list[Member]:

@@ -143,6 +143,8 @@ def colocalize(
     """
     method = next((one for one in more if isinstance(one, str)), method)
     loci = [first, second, *(one for one in more if one is not None and not isinstance(one, str))]
+    if not all(isinstance(locus, Locus | Prepared) for locus in loci):
+        raise Refusal("Give each trait as an argument of its own: colocalize(first, *others).")
     if weights is not None and len(weights) != len(loci):
         raise Refusal(f"There are {len(loci)} traits, but weights for {len(weights)}.")
     if correlation is not None and not -1 < correlation < 1:
@@ -161,7 +163,7 @@ def colocalize(
             pair,
             (one.signals, other.signals),
             correlation,
-            (*one.objections, *other.objections),
+            (one.objections, other.objections),
             None if is_usual else lambda: judge(one.unweighted, other.unweighted, ColocPriors()),
         )
 
@@ -214,9 +216,12 @@ def clustered(comparisons: Sequence[Colocalization]) -> list[Cluster]:
     judges = [coloc.judge for coloc in comparisons]
     traits = [judges[0].signals[0], *(judge.signals[1] for judge in judges)]
     priors, given = judges[0].pair.priors, judges[0].given_correlation
-    usable = {at: judge.signals[1] for at, judge in enumerate(judges, 1) if not judge.objections}
-    usable = {at: one for at, one in usable.items() if not one.is_silent(priors.p2)}
-    usable = usable if traits[0].is_silent(priors.p1) else {0: traits[0], **usable}
+    objections = [judges[0].objections[0], *(judge.objections[1] for judge in judges)]
+    usable = {
+        at: one
+        for at, one in enumerate(traits)
+        if not objections[at] and not one.is_silent(priors.p2 if at else priors.p1)
+    }
 
     @cache
     def correlation(one: int, other: int) -> float:

@@ -17,8 +17,8 @@ MASKED = 0.2
 UNEXPLAINED = 0.08
 """The share of variants near a signal whose z it does not account for, though they are no cause. Tuned."""
 BOTH_MISSED, HINT = 100, 0.5
-"""Where both traits leave a variant a Bayes factor over the hint, it is this much likelier than p12 to be shared:
-what hid it from one fit hid it from the other. Tuned."""
+"""Near a signal, a variant that both traits leave a Bayes factor over the hint is this much likelier than p12 to be
+shared: what hid it from one fit hid it from the other. Tuned."""
 SEEN_Z = 3.5
 """A trait shows at a given variant from this z on."""
 SHARED, DISTINCT = 0.8, 0.2

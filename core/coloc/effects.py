@@ -29,4 +29,4 @@ def effects_at(cluster: Cluster) -> tuple[str, str, Effects]:
                 z, se = signal.z[row := common.rows[1][place]], signal.locus.se[row]
                 effects[at] = float(turn * common.sign[place] * z * se), float(se)
     allele = anchor.variants["effect_allele" if turn > 0 else "other_allele"].iloc[variant]
-    return anchor.ids[variant], str(allele), effects
+    return anchor.labels[variant], str(allele), effects

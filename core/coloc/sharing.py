@@ -56,7 +56,7 @@ class SignalPair:
 
     @property
     def likeliest(self) -> list[tuple[str, float]]:
-        return [(self.first.locus.ids[variant], float(self.joint[variant])) for variant in largest(self.joint, 3)]
+        return [(self.first.locus.labels[variant], float(self.joint[variant])) for variant in largest(self.joint, 3)]
 
     def record(self) -> dict[str, object]:
         """A signal that the fit did not find has no lead."""
@@ -85,8 +85,9 @@ def compare(first: Signal, second: Signal, priors: ColocPriors, correlation: flo
     unrelated = np.logaddexp(0, np.log(priors.p1) + alone[0]) + np.logaddexp(0, np.log(priors.p2) + alone[1])
     # One variant gets its prior weight once, however many traits it affects.
     both = log_bfs[0] + log_bfs[1] + (log_weights[0] + log_weights[1]) / 2
-    if not first.is_found and not second.is_found:
-        both += np.log(BOTH_MISSED) * (np.minimum(*log_bfs) > np.log(HINT))
+    if first.shadowed is not None and second.shadowed is not None:
+        is_hidden = first.shadowed[rows[0]] | second.shadowed[rows[1]]
+        both += np.log(BOTH_MISSED) * (is_hidden & (np.minimum(*log_bfs) > np.log(HINT)))
     joint = np.zeros(len(first.locus))
     joint[rows[0]] = normalise(both)
 

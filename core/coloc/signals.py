@@ -44,6 +44,8 @@ class Signal:
     """False for the signal that the fit may have missed."""
     is_placed: bool = True
     """Whether it has a credible set."""
+    shadowed: Mask | None = None
+    """Of a missed signal: the variants near enough to a found one for that to have hidden it."""
 
     @cached_property
     def probability(self) -> Floats:
@@ -58,6 +60,10 @@ class Signal:
     def name(self) -> str:
         return self.locus.ids[self.lead]
 
+    @property
+    def label(self) -> str:
+        return self.locus.labels[self.lead]
+
     @cached_property
     def variants(self) -> list[int]:
         """Its 95% credible set, most probable first."""
@@ -66,7 +72,11 @@ class Signal:
     @cached_property
     def places(self) -> frozenset[int]:
         """The positions at which another signal could be found to share its cause."""
-        return frozenset(self.locus.position[self.probability > 1e-5 if self.is_found else self.log_bf > 1].tolist())
+        if not self.is_found:
+            return frozenset(self.locus.position[self.log_bf > 1].tolist())
+        # The runners-up count too, since the other trait may lack the likeliest.
+        rows = np.union1d(np.flatnonzero(self.probability > 1e-5), largest(self.log_bf, _LIKELIEST))
+        return frozenset(self.locus.position[rows].tolist())
 
     @cached_property
     def has_ld(self) -> bool:
@@ -213,7 +223,7 @@ def _missed(prepared: Prepared, z: Floats, found: list[Signal], log_weights: Flo
         log_bf = np.where(locus.has_ld, given, log_bf)
     # What is left beside a signal is never sure to be another.
     log_bf = np.where(is_near, -np.logaddexp(-log_bf, np.log(UNEXPLAINED)), log_bf)
-    return Signal(locus, log_bf, log_weights, z, is_found=False, is_placed=False)
+    return Signal(locus, log_bf, log_weights, z, is_found=False, is_placed=False, shadowed=is_near)
 
 
 def _among_tags(size: Floats) -> Floats:

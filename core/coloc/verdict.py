@@ -20,14 +20,16 @@ from locuslens.core.data.statistics import p_text
 
 P12_RANGE = (1e-8, 1e-3)
 Kind = Literal["no_signal", "same_haplotype", "too_weak", "missing_variants"]
+UNWEIGHED = ("no_signal", "missing_variants")
 _WORDS = {"shared": "shared", "distinct": "distinct", "cannot_tell": "undecided"}
 _SUMMARIES = {
     "shared": "Shared with {}",
     "distinct": "Distinct from {}",
     "no_signal": "No signal to compare with {}",
     "same_haplotype": "On one haplotype with {}, but the variant is unresolved",
+    "needs_ld": "It would take LD to tell if shared with {}",
     "too_weak": "Too weak to tell if shared with {}",
-    "missing_variants": "Too many variants are missing to compare with {}",
+    "missing_variants": "Missing variants rule out a comparison with {}",
 }
 
 
@@ -51,7 +53,7 @@ class Verdict:
     @property
     def is_weighed(self) -> bool:
         """Whether there was enough to compare for the probability to be worth showing."""
-        return self.kind not in ("no_signal", "missing_variants")
+        return self.kind not in UNWEIGHED
 
     @property
     def direction(self) -> int:
@@ -63,6 +65,11 @@ class Verdict:
         """Whether the deciding signals are known to lie on one haplotype, and may be one."""
         best = self.deciding
         return self.call == "shared" or (self.kind == "same_haplotype" and best.is_linked and not best.is_missed)
+
+    @property
+    def answer(self) -> str:
+        """The call or its kind. "needs_ld" is a haplotype that is only suspected, because both traits show on it."""
+        return "needs_ld" if self.kind == "same_haplotype" and not self.is_linked else self.kind or self.call
 
     @property
     def signals(self) -> list[SignalPair]:
@@ -81,8 +88,8 @@ class Judge:
     pair: Pair
     signals: tuple[Signals, Signals]
     given_correlation: float | None
-    objections: tuple[str, ...]
-    """Why no call can be made, whatever the numbers say."""
+    objections: tuple[list[str], list[str]]
+    """For each trait, why no call can be made, whatever the numbers say."""
     plain: Callable[[], Judge] | None = None
     """The same with the usual priors, where others were chosen."""
 
@@ -102,7 +109,7 @@ class Judge:
         best = max(pairs, key=lambda pair: pair.probability)
         score, chance = float(np.log(max(odds, 1e-300))), odds / (1 + odds)
         kind: Kind
-        if self.objections:
+        if any(self.objections):
             kind = "missing_variants"
         elif self._silent:
             kind = "no_signal"
@@ -120,10 +127,13 @@ class Judge:
 
     def verdict(self) -> Verdict:
         verdict = self.at(self.pair.priors.p12)
-        summary = _SUMMARIES[verdict.kind or verdict.call].format(self.pair.loci[1].trait.label)
+        summary = _SUMMARIES[verdict.answer].format(self.pair.loci[1].trait.label)
         if verdict.call == "shared" and len(self.signals[0].found) > 1:
             sharing = sum(pair.call == "shared" and pair.first.is_found for pair in verdict.pairs)
-            summary = summary.replace("Shared", f"{sharing} are shared" if sharing > 1 else "One is shared", 1)
+            among = "" if self.pair.loci[0].has_signed_ld else f" of its {len(self.signals[0].found)} peaks"
+            summary = summary.replace(
+                "Shared", f"{sharing}{among} are shared" if sharing > 1 else f"One{among} is shared", 1
+            )
         reasons = [
             f"This is about what is left of {one.locus.trait.label} given {some(one.given)}."
             for one in self.pair.prepared
@@ -146,15 +156,21 @@ class Judge:
         stated = f"The probability of a shared causal variant is {_shown(verdict.probability)}."
         best = verdict.deciding
         if verdict.kind == "missing_variants":
-            return [*self.objections] or [self._lost]
+            return [*self.objections[0], *self.objections[1]] or [self._lost]
         if verdict.kind == "no_signal":
             return self._silent
         reasons = [stated]
+        if verdict.call == "shared" and best.probability < SHARED:
+            reasons.append(
+                f"No one pair of signals reaches {SHARED}. The likeliest has {_shown(best.probability)}, and the rest "
+                "comes from other pairs, or from signals too weak to place."
+            )
         if verdict.call == "distinct" and (closest := max(verdict.pairs, key=lambda pair: pair.in_ld)).is_linked:
-            reasons.append(f"The signals at {closest.first.name} and {closest.second.name} are in LD, but distinct.")
+            reasons.append(f"The signals at {closest.first.label} and {closest.second.label} are in LD, but distinct.")
         if verdict.kind == "same_haplotype" and verdict.is_linked:
             reasons.append(
-                f"The signals lie on one haplotype. Two variants in LD have a probability of {_shown(best.in_ld)}."
+                f"Two of the signals lie on one haplotype: as one variant with a probability of "
+                f"{_shown(best.probability)}, and as two in LD with {_shown(best.in_ld)}."
             )
         if verdict.kind and (len(reasons) == 1 or verdict.probability <= DISTINCT):
             reasons.append(next(self._doubts(verdict), f"A call needs {SHARED}, or {DISTINCT} for distinct."))
@@ -199,8 +215,9 @@ class Judge:
         side = int(np.argmin(worst.kept))
         gone = "lacks, or lost in conditioning" if self.pair.prepared[1 - side].given else "lacks"
         return (
-            f"{1 - worst.kept[side]:.0%} of a signal of {self.pair.loci[side].trait.label} lies on variants that "
-            f"the other trait {gone}, so the two cannot be compared there."
+            f"{1 - worst.kept[side]:.0%} of the signal of {self.pair.loci[side].trait.label} at "
+            f"{(worst.first, worst.second)[side].label} lies on variants that the other trait {gone}, "
+            "so the two cannot be compared there."
         )
 
     @cached_property
@@ -212,7 +229,7 @@ class Judge:
             both = rows[side][ours.unexplained[rows[side]] & theirs.suspects[rows[1 - side]]]
             if len(both):
                 locus = ours.locus
-                why = "its signals do not explain" if locus.has_signed_ld else "only signed LD could explain away"
+                why = "its signals do not explain" if locus.has_signed_ld else "may or may not be LD with its peak"
                 return [
                     f"Like the other trait, {locus.trait.label} is associated at {locus.names(both)[0]}, which {why}."
                 ]
@@ -246,6 +263,6 @@ def _shown(probability: float) -> str:
 
 
 def _outcome(trait: Trait) -> str:
-    if trait.gene and "_" not in trait.gene:  # a peak or a junction is no gene
+    if trait.is_of_a_gene:
         return f"{trait.gene} in {trait.cells}" if trait.cells else f"{trait.gene} expression"
     return f"the risk of {trait.label}" if trait.type == "binary" else trait.label

@@ -1,8 +1,10 @@
 """What was read: a locus, its LD, its region and genes, and the findings about them."""
 
 from locuslens.core.data.arrays import Floats, Indices, Mask
+from locuslens.core.data.constants import GENE_REACH
 from locuslens.core.data.findings import count, look_up, megabytes, some
 from locuslens.core.data.genes import Gene, nearest_gene
+from locuslens.core.data.genome import genetic_map
 from locuslens.core.data.locus import MAX_VARIANTS, Locus, TraitType
 from locuslens.core.data.places import find_region
 from locuslens.core.data.region import BUILDS, Build, Region, build_named_in
@@ -10,6 +12,7 @@ from locuslens.core.data.statistics import GENOME_WIDE, log10p_from_z, p_text
 
 __all__ = [
     "BUILDS",
+    "GENE_REACH",
     "GENOME_WIDE",
     "MAX_VARIANTS",
     "Build",
@@ -23,6 +26,7 @@ __all__ = [
     "build_named_in",
     "count",
     "find_region",
+    "genetic_map",
     "log10p_from_z",
     "look_up",
     "megabytes",

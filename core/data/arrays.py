@@ -66,3 +66,10 @@ def fingerprint(*parts: object) -> str:
             digest.update(repr(part).encode())
         digest.update(b"\0")
     return digest.hexdigest()
+
+
+def inside(position: Indices, intervals: Indices) -> Mask:
+    """Whether each lies in any of these rows of (start, end), both included."""
+    begun = np.searchsorted(np.sort(intervals[:, 0]), position, side="right")
+    ended = np.searchsorted(np.sort(intervals[:, 1]), position, side="left")
+    return begun > ended

@@ -56,6 +56,11 @@ def combine(loci: Sequence[Locus], name: str | None = None, *, complete: bool = 
         cohorts,
         unfit=next((f"{locus.trait.label}: {locus.unfit}" for locus in loci if locus.unfit), None),
         ld_problem=next((locus.ld_problem for locus in loci if locus.ld_problem), None),
+        own_genes=loci[0].own_genes,
+        sequences=loci[0].sequences,
+        predictions={name: change for locus in loci for name, change in locus.predictions.items()},
+        other_rsids={name: rsid for locus in loci for name, rsid in locus.other_rsids.items()},
+        reference_alleles={name: allele for locus in loci for name, allele in locus.reference_alleles.items()},
     )
     return combined if complete else replace(combined, findings=combined.findings + _gaps(combined))
 

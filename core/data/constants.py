@@ -10,6 +10,8 @@ USUAL_PANEL_SIZE = 500
 """A matrix of unknown origin is most often from about this many people of the 1000 Genomes Project."""
 LEAST_CALLED = 0.8
 """A variant that was called in a smaller share of the panel is left without LD."""
+GENE_REACH, PROMOTER_REACH = 1_000_000, 2_000
+"""Base pairs: how far from a locus genes are looked for, and how far before a transcript its promoter starts."""
 LD_REACH = 250_000
 """Base pairs. Outside a few known regions, little LD reaches further."""
 DIVERGENCE_ERROR = 0.5

@@ -1,14 +1,41 @@
 """Gene models, from the RefSeq tables that come with LocusLens."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import cache, cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from locuslens.core.data.arrays import Indices
+from locuslens.core.data.genome import bundled, overlapping
 from locuslens.core.data.region import Build, Region
+
+
+@dataclass(frozen=True, eq=False)
+class Transcript:
+    name: str
+    is_forward: bool
+    exons: Indices
+    coding: Indices
+    """With the stop codon."""
+    ensembl: str = ""
+    """Ensembl's name for the same transcript. Of the bundled ones, only those of MANE Select have one."""
+
+    def distance(self, positions: Indices) -> Indices:
+        """0 from its first exon to its last."""
+        distance: Indices = np.maximum(np.maximum(self.exons[0, 0] - positions, positions - self.exons[-1, 1]), 0)
+        return distance
+
+    @cached_property
+    def coding_positions(self) -> Indices:
+        """Of each coding base, along the chromosome."""
+        return np.concatenate([np.empty(0, np.int64), *(np.arange(start, end + 1) for start, end in self.coding)])
+
+    def offsets(self, positions: Indices) -> Indices:
+        """How far into the coding sequence each of these coding positions is, from 0."""
+        along = np.searchsorted(self.coding_positions, positions)
+        return along if self.is_forward else len(self.coding_positions) - 1 - along
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,17 +49,39 @@ class Gene:
     transcript_starts: Indices
     exons: Indices
     coding: Indices
+    transcript: Transcript
+    """MANE Select or, where there is none, the one with the longest coding sequence."""
+    ensembl: str = ""
+    """The name that most QTL files call it by."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a variant does to a gene's protein."""
+
+    gene: str
+    consequence: str
+    """It is just "coding" where the amino acids are unknown."""
+    codon: int | None = None
+    protein_change: str | None = None
+    """From the reference sequence's amino acid to the other, as in T300A."""
+    allele: str = ""
+    """The one that gives the new protein."""
+    chance: float | None = None
+    """That it changes the protein, where the amino acids are unknown."""
+
+    @property
+    def altering(self) -> float:
+        return float(self.consequence != "synonymous") if self.chance is None else self.chance
 
 
 @lru_cache(maxsize=64)
 def genes_in(region: Region, build: Build) -> tuple[Gene, ...]:
-    table = _gene_table(build)
-    near = (table["chromosome"] == region.chromosome) & (table["end"] >= region.start) & (table["start"] <= region.end)
-    return tuple(_gene(*row) for row in table[near].drop(columns="chromosome").itertuples(index=False))
+    return tuple(map(_gene, overlapping(bundled(build, "genes"), region).to_pylist()))
 
 
 def find_gene(name: str, build: Build) -> Region | None:
-    table = _gene_table(build)
+    table = _places(build)
     found = table[table["name"].str.upper() == name.upper()]
     return (
         Region(found["chromosome"].iloc[0], int(found["start"].iloc[0]), int(found["end"].iloc[0]))
@@ -50,14 +99,18 @@ def nearest_gene(chromosome: str, position: int, build: Build) -> str | None:
 
 
 @cache
-def _gene_table(build: Build) -> pd.DataFrame:
-    with (files("locuslens.data_samples") / "genes" / f"{build}.tsv.gz").open("rb") as file:
-        return pd.read_csv(file, sep="\t", compression="gzip", na_filter=False, dtype={"chromosome": str})
+def _places(build: Build) -> pd.DataFrame:
+    return pd.read_parquet(bundled(build, "genes"), columns=["name", "chromosome", "start", "end"])
 
 
-def _gene(name: str, strand: str, start: int, end: int, transcript_starts: str, exons: str, coding: str) -> Gene:
-    def positions(steps: str) -> Indices:  # stored as steps from the gene's start, which halves the file
-        return start + np.cumsum(np.array(steps.split(), dtype=np.int64))
-
-    intervals = (positions(steps).reshape(-1, 2) for steps in (exons, coding))
-    return Gene(name, strand, start, end, positions(transcript_starts), *intervals)
+def _gene(row: dict[str, Any]) -> Gene:
+    exons, coding, own = (
+        np.array(row[name], dtype=np.int64).reshape(-1, 2) for name in ("exons", "coding", "transcript_exons")
+    )
+    first, last = row["transcript_coding"]
+    own_coding = own[(own[:, 1] >= first) & (own[:, 0] <= last) & (first <= last)].clip(first, last)
+    transcript = Transcript(row["transcript"], row["strand"] == "+", own, own_coding, row["ensembl"])
+    starts = np.array(row["transcript_starts"])
+    return Gene(
+        row["name"], row["strand"], row["start"], row["end"], starts, exons, coding, transcript, row["ensembl_gene"]
+    )

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
@@ -14,13 +16,14 @@ from numpy.typing import ArrayLike
 from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.data.constants import LD_REACH
 from locuslens.core.data.findings import Finding, Refusal
-from locuslens.core.data.genes import Gene, genes_in
+from locuslens.core.data.genes import Change, Gene, genes_in
 from locuslens.core.data.ld import LD
 from locuslens.core.data.region import Build, Region, chromosome_name
 from locuslens.core.data.statistics import GENOME_WIDE_Z, log10p_from_z
 
 TraitType = Literal["binary", "quantitative"]
 MAX_VARIANTS = 100_000
+_RSID = re.compile(r"rs\d+")
 
 # The variant table: every column, and what it holds where the source has nothing.
 SCHEMA: dict[str, Any] = {
@@ -96,6 +99,11 @@ class Trait:
         return f"{self.name} (simulated)" if self.simulated else self.name
 
     @property
+    def is_of_a_gene(self) -> bool:
+        """A peak or a junction, such as chr2_100_200, stands in a QTL file's gene column too."""
+        return self.gene is not None and re.fullmatch("[^_:]+", self.gene) is not None
+
+    @property
     def assumptions(self) -> tuple[Finding, ...]:
         """What the direction of its effects rests on, where nothing confirms it."""
         allele = self.effect_allele
@@ -142,6 +150,13 @@ class Locus:
     """The trait in each person of the LD's genotypes, centred and of unit length. JLIM permutes it."""
     own_genes: tuple[Gene, ...] | None = None
     """The user's gene models, which stand in for those of the build."""
+    sequences: Mapping[str, str] = field(default_factory=dict)
+    """Coding sequences, by the names of their transcripts."""
+    predictions: Mapping[str, Change] = field(default_factory=dict)
+    """What VEP or SnpEff said. This and the next two are by variant id."""
+    other_rsids: Mapping[str, str] = field(default_factory=dict)
+    """Those that the panel or another file gives."""
+    reference_alleles: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not 0 < len(self) <= MAX_VARIANTS:
@@ -211,6 +226,30 @@ class Locus:
     @cached_property
     def ids(self) -> list[str]:
         return self.variants["id"].tolist()
+
+    @cached_property
+    def rsids(self) -> list[str]:
+        """Empty where no file gives one."""
+        return [rsid_in(name) or self.other_rsids.get(name, "") for name in self.ids]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """What to call each variant: its rsID, unless it has none or shares it with another."""
+        if not self.other_rsids:
+            return self.ids
+        uses = Counter(self.rsids)
+        return [rsid if rsid and uses[rsid] == 1 else name for name, rsid in zip(self.ids, self.rsids, strict=True)]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """By id, and by label."""
+        return {name: row for names in (self.labels, self.ids) for row, name in enumerate(names)}
+
+    def named_by(self, ids: Sequence[str], rows: Indices) -> Self:
+        """With the rsIDs that it lacks, from another file's `ids`. `rows` has each variant's row there, or −1."""
+        lacking = ((self.ids[own], row) for own, row in enumerate(rows.tolist()) if row >= 0 and not self.rsids[own])
+        found = {name: rsid for name, row in lacking if (rsid := rsid_in(ids[row]))}
+        return replace(self, other_rsids={**self.other_rsids, **found}) if found else self
 
     @property
     def z(self) -> Floats:
@@ -323,6 +362,11 @@ class Locus:
         """Ids, strongest association first."""
         rows = np.arange(len(self))[variants]
         return tuple(self.ids[row] for row in rows[np.argsort(-np.abs(self.z[rows]), kind="stable")])
+
+
+def rsid_in(name: str) -> str:
+    """Of rs123, or of rs123:A:G."""
+    return found[0] if (found := _RSID.match(name)) else ""
 
 
 @lru_cache(maxsize=4)

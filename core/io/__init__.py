@@ -2,7 +2,7 @@
 
 from locuslens.core.io.containers import Table, open_table
 from locuslens.core.io.dataset import Dataset, TraitEntry, with_companions
-from locuslens.core.io.export import as_gwas_ssf, records, tsv, xlsx
+from locuslens.core.io.export import SHORTLIST_FORMATS, as_gwas_ssf, records, tsv, xlsx
 from locuslens.core.io.files import checksum, reading, replacing
 from locuslens.core.io.formats import COLUMNS
 from locuslens.core.io.header import Header
@@ -18,6 +18,7 @@ __all__ = [
     "COLUMNS",
     "NO_POSITIONS",
     "ROLES",
+    "SHORTLIST_FORMATS",
     "Dataset",
     "Header",
     "Hit",

@@ -167,3 +167,14 @@ def _read_chain(chain: Path, _version: int) -> Any:
         return ChainFile(str(chain), one_based=True)
     except ValueError:
         raise Refusal("this is not a chain file.") from None
+
+
+def lifted_intervals(table: pd.DataFrame, chain: Path) -> pd.DataFrame:
+    """Of any chromosomes. A row is kept if its `start` and `end` move as one."""
+    parts = list[pd.DataFrame]()
+    for chromosome, rows in table.groupby("chromosome"):
+        with suppress(Refusal):
+            start, end = (_lift(str(chromosome), rows[side].to_numpy(), chain)[0] for side in ("start", "end"))
+            is_whole = (start > 0) & (end > 0) & (np.abs(end - start) == rows["end"] - rows["start"])
+            parts.append(rows.assign(start=np.minimum(start, end), end=np.maximum(start, end))[is_whole])
+    return pd.concat(parts)

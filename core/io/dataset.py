@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from locuslens.core.annotation.regulation import Regulation
 from locuslens.core.data.locus import Locus
 from locuslens.core.io.files import stem
 from locuslens.core.io.panel import main_file
@@ -22,6 +23,9 @@ class TraitEntry:
     """Another program's result for this trait, by variant id."""
     is_disease: bool = False
     is_simulated: bool = False
+    gene: str | None = None
+    has_rsids: Callable[[], bool] = lambda: False
+    """Whether it is worth loading for those."""
 
     @property
     def label(self) -> str:
@@ -30,7 +34,7 @@ class TraitEntry:
     @classmethod
     def of(cls, locus: Locus, outside_pips: pd.Series[float] | None = None) -> TraitEntry:
         trait, pips = locus.trait, None if outside_pips is None else lambda: outside_pips
-        return cls(trait.name, lambda: locus, pips, trait.type == "binary", trait.simulated)
+        return cls(trait.name, lambda: locus, pips, trait.type == "binary", trait.simulated, trait.gene, lambda: True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,7 @@ class Dataset:
     recombination: pd.DataFrame | None = None
     files: Callable[[], list[Path]] = list
     """All that it is read from."""
+    regulation: Regulation = field(default_factory=Regulation)
 
     @property
     def first(self) -> TraitEntry:

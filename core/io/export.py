@@ -1,12 +1,16 @@
 """Tables out."""
 
 import io
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from locuslens.core.annotation.protein import is_spelled
+from locuslens.core.data.findings import Refusal
+from locuslens.core.data.locus import Locus
 from locuslens.core.data.statistics import p_text
 
 
@@ -51,3 +55,49 @@ def xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             sheet.add_write_handler(str, lambda on, *cell: on.write_string(*cell) if cell[2] else None)
             table.to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
     return out.getvalue()
+
+
+def _bed(variants: pd.DataFrame, locus: Locus) -> str:
+    """The first base of each variant, with its name, and its `probability` as a score up to 1,000."""
+    lines = ["# Simulated data"] if locus.trait.simulated else []
+    for row in _placed(variants):
+        start, score = row["position"] - 1, round(1000 * row["probability"])
+        lines.append(f"chr{row['chromosome']}\t{start}\t{start + 1}\t{_name(row)}\t{score}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _vcf(variants: pd.DataFrame, locus: Locus) -> str:
+    """Sites only. Unless a genome has confirmed it, REF is the other allele, and is flagged as PLINK 2 flags it."""
+    lines = [
+        "##fileformat=VCFv4.2",
+        "##source=LocusLens" + " (simulated data)" * locus.trait.simulated,
+        *([f"##reference={locus.build}"] if locus.build else []),
+        f"##contig=<ID={locus.region.chromosome}>",
+        '##INFO=<ID=PROB,Number=1,Type=Float,Description="Probability of being causal">',
+        '##INFO=<ID=SIGNAL,Number=1,Type=Integer,Description="The signal that it is a candidate for">',
+        '##INFO=<ID=PR,Number=0,Type=Flag,Description="REF is provisional: it was not checked against a genome">',
+        "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO",
+    ]
+    for row in _placed(variants):
+        alleles, known = [row["other_allele"], row["effect_allele"]], locus.reference_alleles.get(row["id"])
+        ref, alt = ("N", ".") if not is_spelled(*alleles) else alleles[:: -1 if known == alleles[1] else 1]
+        info = f"PROB={row['probability']:.4g};SIGNAL={row['signal']}" + ";PR" * (not known)
+        lines.append(f"{row['chromosome']}\t{row['position']}\t{_name(row)}\t{ref}\t{alt}\t.\t.\t{info}")
+    return "\n".join(lines) + "\n"
+
+
+def _placed(variants: pd.DataFrame) -> list[dict[Any, Any]]:
+    if (variants["chromosome"] == "").any():
+        raise Refusal("BED and VCF need the variants' positions, which these statistics lack.")
+    return records(variants.sort_values("position"))
+
+
+def _name(row: dict[Any, Any]) -> str:
+    return re.sub(r"[\s;]", "_", row["rsid"] or row["id"])
+
+
+SHORTLIST_FORMATS: dict[str, Callable[[pd.DataFrame, Locus], str]] = {
+    "tsv": lambda variants, locus: tsv(variants.assign(trait=locus.trait.label)),
+    "bed": _bed,
+    "vcf": _vcf,
+}

@@ -1,6 +1,8 @@
 """Gene models from GTF and GFF3."""
 
+import re
 from functools import cache, reduce
+from operator import itemgetter
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -9,7 +11,7 @@ import pandas as pd
 
 from locuslens.core.data.arrays import Indices
 from locuslens.core.data.findings import Refusal
-from locuslens.core.data.genes import Gene
+from locuslens.core.data.genes import Gene, Transcript
 from locuslens.core.data.region import Region, chromosome_name
 from locuslens.core.io.cells import positions
 from locuslens.core.io.files import open_text, reading
@@ -60,16 +62,40 @@ def read_genes(path: str | Path, region: Region) -> tuple[Gene, ...]:
         gene=attribute("gene_name", "gene").fillna(inherited).fillna(attribute("gene_id")),
         transcript=attribute("transcript_id", "Parent").fillna(""),
     )
+    features["is_mane"] = features["transcript"].isin(
+        pd.concat([own, features["transcript"]])[np.tile(features["attributes"].str.contains("MANE[_ ]Select"), 2)]
+    )
     genes = []
-    for (name, strand), lines in features[features["kind"].isin(["exon", "CDS"])].groupby(["gene", "strand"]):
+    # GTF lists the stop codon apart from the coding sequence.
+    parts = features[features["kind"].isin(["exon", "CDS", "stop_codon"])]
+    for (name, strand), lines in parts.groupby(["gene", "strand"]):
         spans, is_exon = lines[["start", "end"]].to_numpy(), (lines["kind"] == "exon").to_numpy()
         if is_exon.any():
-            transcript, exons = lines["transcript"].to_numpy()[is_exon], spans[is_exon]
-            forms = (exons[transcript == one] for one in set(transcript))
-            starts = np.unique([some.max() if strand == "-" else some.min() for some in forms])
-            merged = _merged(exons), _merged(spans[~is_exon])
-            genes.append(Gene(unquote(str(name)), str(strand), int(exons.min()), int(exons.max()), starts, *merged))
+            forms = _transcripts(lines, is_forward=strand != "-")
+            starts = np.unique([form.exons.max() if strand == "-" else form.exons.min() for form in forms])
+            exons, merged = spans[is_exon], (_merged(spans[is_exon]), _merged(spans[~is_exon]))
+            ends = int(exons.min()), int(exons.max())
+            ensembl = re.search(r"ENSG\d+", lines["attributes"].iloc[0])
+            identity = unquote(str(name)), str(strand)
+            genes.append(Gene(*identity, *ends, starts, *merged, forms[0], ensembl[0] if ensembl else ""))
     return tuple(sorted(genes, key=lambda gene: gene.start))
+
+
+def _transcripts(lines: pd.DataFrame, *, is_forward: bool) -> list[Transcript]:
+    """Those of one gene: MANE Select first, then by the length of the coding sequence."""
+    names, kinds, phases, is_mane = (lines[name].to_numpy() for name in ("transcript", "kind", "phase", "is_mane"))
+    spans, ranked = lines[["start", "end"]].to_numpy(), []
+    for name in dict.fromkeys(names[kinds == "exon"]):
+        is_own = names == name
+        exons, coding = _merged(spans[is_own & (kinds == "exon")]), _merged(spans[is_own & (kinds != "exon")])
+        if len(rows := np.flatnonzero(is_own & (kinds == "CDS"))):
+            # A coding sequence whose start is unknown may begin inside a codon.
+            phase = phases[rows[spans[rows, 0].argmin() if is_forward else spans[rows, 0].argmax()]]
+            coding[(0, 0) if is_forward else (-1, 1)] += {"1": 1, "2": 2}.get(phase, 0) * (1 if is_forward else -1)
+        ensembl = re.search(r"ENST\d+", name)
+        form = Transcript(name or str(lines["gene"].iloc[0]), is_forward, exons, coding, ensembl[0] if ensembl else "")
+        ranked.append(((is_mane[is_own].any(), np.diff(coding).sum(), np.diff(exons).sum()), form))
+    return [form for _, form in sorted(ranked, key=itemgetter(0), reverse=True)]
 
 
 def _merged(spans: Indices) -> Indices:

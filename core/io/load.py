@@ -21,12 +21,14 @@ from locuslens.core.io.consistency import (
     sample_size_from_t,
 )
 from locuslens.core.io.evidence import build_findings, with_checked_alleles, with_checked_build
+from locuslens.core.io.fasta import with_genome
 from locuslens.core.io.files import reading
 from locuslens.core.io.genotypes import Unmatched
 from locuslens.core.io.gff import read_genes
 from locuslens.core.io.panel import Panel, read_panel
 from locuslens.core.io.people import People
 from locuslens.core.io.phenotypes import read_phenotype, with_phenotype
+from locuslens.core.io.predictions import with_predictions
 from locuslens.core.io.source import CHOOSE_A_REGION
 from locuslens.core.io.sumstats import SummaryStatistics, impossible_size, read_sumstats
 
@@ -48,6 +50,8 @@ def load_locus(
     population: str | None = None,
     chain: str | Path | None = None,
     genes: str | Path | None = None,
+    fasta: str | Path | None = None,
+    consequences: str | Path | None = None,
     phenotype: str | Path | None = None,
     phenotype_column: str | None = None,
     n: float | None = None,
@@ -88,6 +92,10 @@ def load_locus(
         leads from the panel's build to theirs, in which case the panel is.
     genes
         Gene models as GTF or GFF3, instead of the bundled RefSeq genes.
+    fasta
+        The reference genome, from which amino-acid changes are worked out.
+    consequences
+        VEP's or SnpEff's output, from which they are taken instead.
     phenotype
         The trait's value in each person of the genotypes, for JLIM to permute. The panel is then those people, and
         counts as in-sample.
@@ -136,7 +144,7 @@ def load_locus(
     locus = locus if genes is None else replace(locus, own_genes=read_genes(genes, locus.region))
     measured = None if phenotype is None else read_phenotype(Path(phenotype), phenotype_column or locus.trait.gene)
     if ld is None and measured is None:
-        return locus
+        return _with_proteins(locus, fasta, consequences)
     if ld is None:
         raise Refusal("A phenotype needs the genotypes of its people (--ld).")
     with naming_builds(locus, Path(ld)):
@@ -153,8 +161,14 @@ def load_locus(
         )
     if chain and not for_panel and panel.variants is not None and _fits_better(unlifted, locus, panel):
         raise Refusal(f"{locus.trait.name} is already in the build of {Path(ld).name}, so it needs no chain file.")
-    locus = with_panel(locus, panel, statistics, ask=ask)
+    locus = _with_proteins(with_panel(locus, panel, statistics, ask=ask), fasta, consequences)
     return locus if measured is None else with_phenotype(locus, panel, measured)
+
+
+def _with_proteins(locus: Locus, fasta: str | Path | None, consequences: str | Path | None) -> Locus:
+    """After the panel, which may be what gives the build or the positions."""
+    locus = locus if fasta is None else with_genome(locus, Path(fasta))
+    return locus if consequences is None else with_predictions(locus, Path(consequences))
 
 
 def described(
@@ -280,7 +294,7 @@ def _by_identity(locus: Locus, panel: Panel) -> Locus:
     panel_has_alleles = not is_blank(theirs, "effect_allele")
     build = build_named_in(panel.path.name) or build_named_in(panel.variants["id"].iloc[0])
     joined = replace(
-        locus,
+        locus.named_by(panel.variants["id"].tolist(), matched.row),
         variants=variants,
         ld=panel.ld.take(matched.row, matched.sign),
         trait=replace(locus.trait, signed=locus.trait.signed and (matched.has_alleles or not panel_has_alleles)),

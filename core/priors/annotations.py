@@ -9,16 +9,16 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
+from locuslens.core.annotation.consequences import consequences_of
 from locuslens.core.data.alignment import match
-from locuslens.core.data.arrays import Floats, Indices, Mask
-from locuslens.core.data.constants import LEAST_WEIGHT
+from locuslens.core.data.arrays import Floats, Indices, inside
+from locuslens.core.data.constants import GENE_REACH, LEAST_WEIGHT, PROMOTER_REACH
 from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.genes import Gene
 from locuslens.core.data.locus import Locus
 
-_PROMOTER_UPSTREAM, _PROMOTER_DOWNSTREAM = 2_000, 200
+_PROMOTER_DOWNSTREAM = 200
 _TSS_HALF_DISTANCE = 20_000
-_GENE_REACH = 1_000_000
 _NO_INTERVALS = np.empty((0, 2), dtype=np.int64)
 
 
@@ -43,7 +43,7 @@ class Annotation(ABC):
 
 class _Stretches(Annotation):
     def score(self, locus: Locus) -> Floats:
-        return _inside(locus.position, self.intervals(locus)).astype(np.float64)
+        return inside(locus.position, self.intervals(locus)).astype(np.float64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +92,21 @@ class GivenWeights(Annotation):
         return log_weights
 
 
+class ProteinAltering(Annotation):
+    about = (
+        "Favours missense, nonsense, frameshift and splice-site variants. Where the sequence is unknown, a coding "
+        "variant counts by the chance that its change of base alters a codon."
+    )
+    default_fold = 20
+
+    def score(self, locus: Locus) -> Floats:
+        if not locus.predictions:
+            _genes(locus)  # which refuses a locus without gene models
+        return consequences_of(locus).altering
+
+
 class Coding(_Stretches):
-    about = "Favours variants in protein-coding sequence, which are causal far more often than others."
+    about = "Favours all variants in protein-coding sequence, synonymous ones too."
     default_fold = 20
 
     def intervals(self, locus: Locus) -> Indices:
@@ -129,6 +142,7 @@ class NearTss(Annotation):
 
 
 GENE_ANNOTATIONS: dict[str, Annotation] = {
+    "protein": ProteinAltering("Protein-altering"),
     "coding": Coding("Coding"),
     "utr": Untranslated("UTR"),
     "promoter": Promoter("Promoter"),
@@ -149,7 +163,7 @@ def prior_weights(locus: Locus, folds: Mapping[Annotation, float]) -> Floats:
 
 
 def _genes(locus: Locus) -> tuple[Gene, ...]:
-    if (genes := locus.genes(locus.region.widened(_GENE_REACH))) is None:
+    if (genes := locus.genes(locus.region.widened(GENE_REACH))) is None:
         raise Refusal(
             "Priors from genes need the variants' positions and their genome build. Give the build (--build)."
         )
@@ -161,7 +175,7 @@ def _gather(locus: Locus, part: Callable[[Gene], Indices]) -> Indices:
 
 
 def _promoters(gene: Gene) -> Indices:
-    reach = (-_PROMOTER_UPSTREAM, _PROMOTER_DOWNSTREAM)
+    reach = (-PROMOTER_REACH, _PROMOTER_DOWNSTREAM)
     spans: Indices = gene.transcript_starts[:, None] + (reach if gene.strand == "+" else (-reach[1], -reach[0]))
     return spans
 
@@ -173,9 +187,3 @@ def _untranslated(gene: Gene) -> Indices:
     edges: Indices = np.sort(np.concatenate([gene.exons, gene.coding]) + np.array([0, 1]), axis=None).reshape(-1, 2)
     edges[:, 1] -= 1
     return edges[np.flatnonzero(edges[:, 0] <= edges[:, 1])]
-
-
-def _inside(position: Indices, intervals: Indices) -> Mask:
-    begun = np.searchsorted(np.sort(intervals[:, 0]), position, side="right")
-    ended = np.searchsorted(np.sort(intervals[:, 1]), position, side="left")
-    return begun > ended

@@ -1,5 +1,6 @@
 """Long work, which says how far it is and stops when asked, and the registry that runs it."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -176,15 +177,20 @@ class JobRegistry:
             self.forget(key)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Deadline:
     """Its calls wait for live work until one moment in all, and then raise `Pending`."""
 
     jobs: JobRegistry
     at: float
+    """Where it is infinite, the work is simply done."""
+    is_missed: bool = False
 
     def result[Result](self, key: Hashable, work: Callable[[], Result]) -> Result:
+        if math.isinf(self.at):
+            return work()
         try:
             return self.jobs.ask(key, work).outcome.result(max(self.at - time.monotonic(), 0))
         except TimeoutError, Cancelled:
+            self.is_missed = True
             raise Pending from None

@@ -5,7 +5,7 @@ from locuslens.core.study.cautions import cautions_of
 from locuslens.core.study.folder import Study, trait_key
 from locuslens.core.study.loading import pair_name
 from locuslens.core.study.outline import in_order
-from locuslens.core.study.priors.learn import PRIOR_LABELS
+from locuslens.core.study.priors.learn import PRIOR_LABELS, rank_cell_types
 from locuslens.core.study.records import Effect, LocusResult, Outline, ScanPlan
 from locuslens.core.study.scan import run
 from locuslens.core.study.setting_up import set_up, study_of
@@ -23,6 +23,7 @@ __all__ = [
     "locus_table",
     "pair_name",
     "pair_table",
+    "rank_cell_types",
     "run",
     "set_up",
     "study_of",

@@ -100,7 +100,9 @@ def _dataset(study: Study, number: int, _is_finished: bool) -> Dataset:
     for pair in sorted(result.coloc, key=lambda pair: (pair.verdict != "shared", -(pair.chance or 0))):
         if pair.chance is not None or pair.jlim_p is not None:
             key = pair.gene, pair.cells
-            traits[trait_key(*key)] = TraitEntry(pair_name(*key), qtl(key), is_simulated=plan.simulated)
+            traits[trait_key(*key)] = TraitEntry(
+                pair_name(*key), qtl(key), is_simulated=plan.simulated, gene=pair.gene or None
+            )
     sources, chromosome = annotations_of(plan), site.region.chromosome
     annotations: dict[str, Annotation] = {
         key: track

@@ -65,7 +65,8 @@ def pair_name(gene: str, cells: str) -> str:
 def annotations_of(plan: ScanPlan) -> dict[str, Annotation]:
     """What priors are learned from."""
     tracks = {f"track{number}": track for number, track in enumerate(_tracks(plan.tracks), 1)}
-    return (GENE_ANNOTATIONS if plan.build else {}) | tracks
+    # A stored study has a column for each of these, in this order.
+    return {key: GENE_ANNOTATIONS[key] for key in ("coding", "utr", "promoter", "tss") if plan.build} | tracks
 
 
 @lru_cache(maxsize=4)

@@ -117,6 +117,8 @@ class LocusResult(Record):
     coloc: list[PairResult] = []
     findings: list[Finding] = []
     statistics: SufficientStatistics | None = Field(default=None, validation_alias="tally", serialization_alias="tally")
+    cell_statistics: SufficientStatistics | None = None
+    """Over the bundled cell types."""
     qtl_statistics: list[SufficientStatistics] = Field(
         default=[], validation_alias="qtl_tallies", serialization_alias="qtl_tallies"
     )

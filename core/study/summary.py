@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from locuslens.core.coloc.jlim import false_discovery_rates
+from locuslens.core.coloc.verdict import UNWEIGHED
 from locuslens.core.data.arrays import Floats, normalise
 from locuslens.core.study.loading import pair_name
 from locuslens.core.study.records import LocusResult
@@ -55,6 +56,7 @@ def pair_table(loci: Sequence[LocusResult]) -> pd.DataFrame:
         columns=_COLUMNS,
     )
     table = table.astype({"probability": float, "h4": float, "jlim_p": float})
+    table["probability"] = table["probability"].mask(table["kind"].isin(UNWEIGHED))
     tested = table.dropna(subset="jlim_p")
     factors = {row: pair.log_factors for row, (_, pair) in enumerate(pairs) if pair.log_factors}
     shared = hierarchical(np.array([*factors.values()]))[:, 4] if len(factors) >= FEWEST_PAIRS else np.nan

@@ -17,6 +17,7 @@ from locuslens.core.finemapping.methods import usual_method
 from locuslens.core.finemapping.problem import Posterior
 from locuslens.core.finemapping.trust import assess
 from locuslens.core.model.prepared import Prepared
+from locuslens.core.priors.cell_types import cell_annotations
 from locuslens.core.study.loading import annotations_of, load_traits
 from locuslens.core.study.priors.sufficient import SURE, ld_score_sums, sufficient_statistics
 from locuslens.core.study.records import LocusResult, PairResult, ScanPlan, SetResult, Site, TileResult
@@ -81,6 +82,7 @@ def _analysed(plan: ScanPlan, site: Site) -> LocusResult:
         coloc=pairs,
         findings=[replace(finding, variants=finding.variants[:20]) for finding in fit.findings],
         statistics=sufficient_statistics(fit, annotations) if annotations else None,
+        cell_statistics=sufficient_statistics(fit, cell_annotations().values()) if plan.build and sets else None,
         qtl_statistics=[
             sufficient_statistics(one, annotations) for one in qtl_fits if annotations and (one.pip > SURE).any()
         ],

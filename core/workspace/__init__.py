@@ -16,6 +16,7 @@ from locuslens.core.workspace.meetings import (
     Meetings,
     SavedView,
 )
+from locuslens.core.workspace.references import regulation_of, with_references
 from locuslens.core.workspace.registry import locus_key, studies, studies_folder
 from locuslens.core.workspace.saving import LocusPlan, PanelFile, TraitFile, write_locus
 from locuslens.core.workspace.search import holds, mentions, variant_called
@@ -43,11 +44,13 @@ __all__ = [
     "mentions",
     "pack",
     "registry",
+    "regulation_of",
     "samples",
     "scratch_folder",
     "studies",
     "studies_folder",
     "unpack",
     "variant_called",
+    "with_references",
     "write_locus",
 ]

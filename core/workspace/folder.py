@@ -52,7 +52,7 @@ class Workspace:
             except Refusal as refusal:
                 raise Refusal(str(refusal).replace(f"{folder}{os.sep}", "")) from None
             progress("Saving")
-            self._move_in(folder, self.folder / "loci" / name)
+            self.move_in(folder, self.folder / "loci" / name)
 
     def rename(self, key: str, title: str) -> None:
         manifest = self.folder_of(key) / MANIFEST
@@ -85,7 +85,7 @@ class Workspace:
         # Named by content, so the same file is kept once.
         target = self.folder / "tables" / f"{slug(index.name)}-{checksum(index.path)[:12]}.parquet"
         if not target.exists():
-            self._move_in(index.path, target)
+            self.move_in(index.path, target)
         return Index.open(target)
 
     def delete_table(self, name: str) -> None:
@@ -100,7 +100,7 @@ class Workspace:
                 if time.time() - path.lstat().st_mtime > _ABANDONED_AFTER:
                     _remove(path)
 
-    def _move_in(self, source: Path, target: Path) -> None:
+    def move_in(self, source: Path, target: Path) -> None:
         # Between disks a move is a copy, so it goes to a hidden name first.
         hidden = target.with_name(f".{secrets.token_hex(8)}.partial")
         with reading(self.folder):

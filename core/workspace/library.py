@@ -9,10 +9,12 @@ from locuslens.core.simulate import scenario
 from locuslens.core.workspace import registry
 from locuslens.core.workspace.folder import Workspace
 from locuslens.core.workspace.loci import samples
+from locuslens.core.workspace.references import with_references
 
 
 def open_dataset(key: str, workspace: str | Path | None = None) -> Dataset:
-    return find_dataset(key, Workspace(workspace), samples())
+    opened = Workspace(workspace)
+    return with_references(find_dataset(key, opened, samples()), opened)
 
 
 def find_dataset(key: str, workspace: Workspace, others: Mapping[str, Dataset]) -> Dataset:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from importlib.resources import files
@@ -13,7 +14,7 @@ from locuslens.core.data.cohorts import combine
 from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.locus import Locus
 from locuslens.core.io.dataset import Dataset, TraitEntry, with_companions
-from locuslens.core.io.files import reading
+from locuslens.core.io.files import open_bytes, reading
 from locuslens.core.io.load import load_locus
 from locuslens.core.io.tracks import read_bed, read_genetic_map, read_pips, read_weights
 from locuslens.core.priors.annotations import Annotation
@@ -75,7 +76,7 @@ def _files(folder: Path) -> list[Path]:
     return [folder / MANIFEST, *with_companions(folder / name for name in named_files(folder))]
 
 
-_FILE_KEYS = ("file", "ld", "chain", "genes", "phenotype", "pips", "recombination")
+_FILE_KEYS = ("file", "ld", "chain", "genes", "phenotype", "pips", "recombination", "consequences")
 _READERS: dict[str, Callable[[Path], Annotation]] = {"track": read_bed, "weights": read_weights}
 
 
@@ -86,7 +87,14 @@ def _entry(folder: Path, manifest: dict[str, Any], entry: dict[str, Any]) -> Tra
     load = partial(_remembered_trait, folder, json.dumps([shared, entry, version]))
     pips = cache(lambda: read_pips(folder / entry["pips"], load())) if "pips" in entry else None
     is_disease = entry.get("cohorts", [entry])[0].get("type") == "binary" or "cases" in entry
-    return TraitEntry(str(entry["name"]), load, pips, is_disease, bool(entry.get("simulated")))
+    facts = is_disease, bool(entry.get("simulated")), entry.get("gene"), partial(_has_rsids, paths[0])
+    return TraitEntry(str(entry["name"]), load, pips, *facts)
+
+
+def _has_rsids(path: Path) -> bool:
+    with suppress(Refusal), reading(path), open_bytes(path) as file:
+        return re.search(rb"\brs\d", file.read(2**14)) is not None
+    return False
 
 
 @lru_cache(maxsize=64)
@@ -104,7 +112,11 @@ def _load_trait(folder: Path, shared: dict[str, Any], entry: dict[str, Any]) -> 
             for name in ("in_sample", "panel_size", "n", "cases", "type", "sd", "build")
             if name in said
         }
-        given |= {name: folder / said[name] for name in ("ld", "chain", "genes", "phenotype") if said.get(name)}
+        given |= {
+            name: folder / said[name]
+            for name in ("ld", "chain", "genes", "phenotype", "consequences")
+            if said.get(name)
+        }
         locus = load_locus(folder / entry["file"], **given, phenotype_column=entry.get("gene"), ask=False)
         # Findings name the file, which means less to a reader than the trait's name does.
         spelled = re.compile(f"{re.escape(Path(entry['file']).name)}|^{re.escape(locus.trait.name)}(?= )")

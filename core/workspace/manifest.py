@@ -20,6 +20,7 @@ class _Trait(_Part):
     chain: str | None = None
     pips: str = ""
     phenotype: str | None = None
+    consequences: str | None = None
     n: float | None = None
     cases: float | None = None
     sd: float | None = None

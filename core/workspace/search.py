@@ -24,6 +24,9 @@ def holds(dataset: Dataset, text: str) -> bool:
 
 
 def variant_called(locus: Locus, text: str) -> str | None:
-    """Its id as the locus spells it."""
-    same = locus.variants["id"].str.lower() == text.strip().lower()
-    return locus.ids[int(same.argmax())] if same.any() else None
+    """Its id as the locus spells it, given that or its rsID."""
+    sought = text.strip().lower()
+    return next(
+        (name for name, rsid in zip(locus.ids, locus.rsids, strict=True) if sought in (name.lower(), rsid or None)),
+        None,
+    )

@@ -15,6 +15,7 @@ from locuslens.core import (
     Finding,
     Fit,
     JlimOptions,
+    annotation_table,
     assess,
     colocalize,
     condition,
@@ -27,16 +28,19 @@ from locuslens.core.coloc import coloc_records
 from locuslens.core.data import count
 from locuslens.core.finemapping import Trust, fit_table, usual_method
 from locuslens.core.io import read_pips, records, tsv
+from locuslens.core.workspace import Workspace, regulation_of
+from locuslens.dashboard.commands.followup import FollowUp, follow_up
 from locuslens.dashboard.commands.inputs import given_locus, given_priors
 from locuslens.dashboard.commands.terminal import print_json, tell
 
 
 def run_finemap(arguments: argparse.Namespace) -> None:
+    folds = given_priors(arguments)
     locus = decide(
         given_locus(arguments, arguments.file), flip=arguments.flip, drop=arguments.drop, keep=arguments.keep
     )
     locus = condition(locus, arguments.condition) if arguments.condition else locus
-    method, folds = arguments.method or usual_method(locus), given_priors(arguments)
+    method = arguments.method or usual_method(locus)
     with Cache() as cache:
         fit = finemap(
             locus,
@@ -51,14 +55,18 @@ def run_finemap(arguments: argparse.Namespace) -> None:
     table, findings = fit_table(fit), [*fit.findings, *(found for prior in folds for found in prior.findings(locus))]
     if arguments.pips:
         table["your_pip"] = table["id"].map(read_pips(arguments.pips, locus))
-    table = (table.join(heterogeneity(locus)) if locus.cohorts else table).dropna(subset="pip")
+    regulation = regulation_of(Workspace(arguments.workspace))
+    table = table.join(heterogeneity(locus)) if locus.cohorts else table
+    table = table.join(annotation_table(locus, regulation)).dropna(subset="pip")
+    followed = follow_up(arguments, fit, regulation)
     if arguments.json:
-        print_json({"method": method, "variants": records(table)} | _fit_summary(fit, trust), findings)
+        print_json({"method": method, "variants": records(table)} | _fit_summary(fit, trust, followed), findings)
     else:
         sys.stdout.write(tsv(table))
         print(f"{fit.model.entry.label}: {fit.headline}", file=sys.stderr)
-        for place, verdict in enumerate(trust, 1):
-            print(f"Set {place} is {verdict.level}.", *(reason.text for reason in verdict.reasons), file=sys.stderr)
+        for place, (verdict, more) in enumerate(zip(trust, followed, strict=True), 1):
+            reasons = [*(reason.text for reason in verdict.reasons), *more.sentences]
+            print(f"Set {place} is {verdict.level}.", *reasons, file=sys.stderr)
     tell(findings)
 
 
@@ -125,7 +133,7 @@ def _print_comparisons(coloc: Colocalization) -> None:
             say(f"One variant is shared by {', '.join(names)}. The joint set has {size}, led by {cluster.joint.name}.")
 
 
-def _fit_summary(fit: Fit, trust: list[Trust]) -> dict[str, object]:
+def _fit_summary(fit: Fit, trust: list[Trust], followed: list[FollowUp]) -> dict[str, object]:
     posterior = fit.posterior
 
     def named(variants: Iterable[int]) -> list[str]:
@@ -135,7 +143,8 @@ def _fit_summary(fit: Fit, trust: list[Trust]) -> dict[str, object]:
         "credible_sets": [
             {"variants": named(found.variants), "coverage": found.coverage, "purity": found.purity}
             | {"trust": verdict.level, "reasons": [reason.text for reason in verdict.reasons]}
-            for found, verdict in zip(fit.credible_sets, trust, strict=True)
+            | more.record
+            for found, verdict, more in zip(fit.credible_sets, trust, followed, strict=True)
         ],
         "rejected_sets": [
             {"variants": named(found.variants), "reason": found.rejection} for found in fit.rejected_sets

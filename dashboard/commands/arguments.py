@@ -10,9 +10,9 @@ from typing import NoReturn
 
 from locuslens.core import ColocPriors, JlimOptions, Refusal
 from locuslens.core.coloc import COLOC_METHODS
-from locuslens.core.data import BUILDS, Region, build_named_in, look_up
+from locuslens.core.data import BUILDS, Region, build_named_in
 from locuslens.core.finemapping import METHODS
-from locuslens.core.priors import GENE_ANNOTATIONS, SHAPES
+from locuslens.core.priors import GENE_ANNOTATIONS, SHAPES, cell_annotations
 
 
 class _Parser(argparse.ArgumentParser):
@@ -71,6 +71,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     overrule("--flip", help="negate this variant's effect")
     overrule("--drop", help="remove this variant")
     overrule("--keep", help="use this variant as the file has it")
+    further = fine.add_argument_group("what next").add_argument
+    further("--signals", type=Path, metavar="FILE", help="write a table with a row for each signal")
+    further("--shortlist", type=Path, metavar="FILE", help="write the variants to test, as .tsv, .bed or .vcf")
+    further("--budget", type=int, default=20, metavar="N", help="how many those are; default 20")
+    further("--forecast", action="store_true", help="say how large each set would be with 2 and 5 times the sample")
+    further("--forecast-ld", type=Path, metavar="PANEL", help="and with as many people again, of this panel's ancestry")
     _model_options(fine)
     _locus_options(fine)
     _trait_options(fine, "", "the trait")
@@ -132,6 +138,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     download = commands.add_parser("download", help="install published autoimmune loci; with no names, list them")
     download.add_argument("names", nargs="*", metavar="NAME")
     download.add_argument("--all", action="store_true")
+    download.add_argument("--regulation", action="store_true", help="ATAC peaks and enhancer links, for every locus")
     download.add_argument(
         "--from", dest="folder", type=Path, metavar="DIR", help="take the files from under DIR, not the network"
     )
@@ -160,8 +167,6 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     # Parsed here, since argparse would replace a refusal's message with its own.
     if getattr(arguments, "region", None):
         arguments.region = Region.parse(arguments.region)
-    for key, _ in getattr(arguments, "prior", []):
-        look_up(GENE_ANNOTATIONS, key, "prior")
     return arguments
 
 
@@ -196,6 +201,8 @@ def _locus_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--samples", type=Path, metavar="FILE", help="use only these people of the genotypes")
     group.add_argument("--population", metavar="NAME", help="use only this one, as --samples or a .psam labels people")
     group.add_argument("--genes", type=Path, metavar="GTF", help="gene models, as GTF or GFF3, instead of RefSeq's")
+    group.add_argument("--fasta", type=Path, metavar="GENOME", help="the reference genome, for amino-acid changes")
+    group.add_argument("--consequences", type=Path, metavar="FILE", help="VEP's or SnpEff's output, for the same")
     group.add_argument("--panel-size", type=int, metavar="N", help="how many people an LD matrix comes from")
     group.add_argument("--build", type=_build, choices=BUILDS, help="for genes")
     group.add_argument("--weights", type=Path, metavar="FILE", help="a prior: variant_id and weight columns")
@@ -230,7 +237,8 @@ def _model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of a table")
     group = parser.add_argument_group("priors")
     repeated = partial(group.add_argument, action="append", default=[], type=with_fold)
-    repeated("--prior", metavar="NAME[:FOLD]", help=f"{', '.join(GENE_ANNOTATIONS)}; may repeat")
+    repeated("--prior", metavar="NAME[:FOLD]", help=f"{', '.join(GENE_ANNOTATIONS | cell_annotations())}; may repeat")
+    _workspace_option(parser)
     repeated("--track", metavar="BED[:FOLD]", help="favour variants in these intervals; may repeat")
     group.add_argument("--effect-prior", choices=SHAPES, default="auto", help="the prior on effect sizes")
     group.add_argument("--effect-sd", type=float, metavar="SD", help="its SD, as a log odds ratio or in trait SDs")

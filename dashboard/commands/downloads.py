@@ -6,7 +6,7 @@ import sys
 from locuslens.core import Refusal
 from locuslens.core.data import count, megabytes
 from locuslens.core.workspace import Workspace
-from locuslens.core.workspace.sources import DownloadRequest, published, services
+from locuslens.core.workspace.sources import DownloadRequest, published, regulation, services
 from locuslens.dashboard.commands.terminal import showing_progress
 
 
@@ -14,6 +14,13 @@ def run_download(arguments: argparse.Namespace) -> None:
     workspace = Workspace(arguments.workspace)
     if arguments.check:
         return _check()
+    if arguments.regulation:
+        print(regulation.credit(), file=sys.stderr)
+        with showing_progress():
+            regulation.install(workspace, arguments.folder)
+        print(f"The peaks and links are in {workspace.folder}.")
+        if not (arguments.names or arguments.all):
+            return None
     if not (arguments.names or arguments.all):
         absent = published.missing(workspace)
         for locus in published.catalogue().values():

@@ -10,6 +10,7 @@ from locuslens.core import (
     combine,
     load_locus,
 )
+from locuslens.core.data import look_up
 from locuslens.core.io import (
     Dataset,
     TraitEntry,
@@ -21,7 +22,8 @@ from locuslens.core.io import (
     read_weights,
     with_companions,
 )
-from locuslens.core.priors import GENE_ANNOTATIONS, Annotation, Track
+from locuslens.core.priors import GENE_ANNOTATIONS, Annotation, Track, cell_annotations
+from locuslens.core.workspace import Workspace, regulation_of
 from locuslens.dashboard.commands.arguments import number
 
 
@@ -30,6 +32,7 @@ def given_locus(arguments: argparse.Namespace, path: Path, suffix: str = "") -> 
     options = {
         name: given[name] for name in ("in_sample", "panel_size", "samples", "population", "region", "build", "genes")
     }
+    options |= {name: given[name] for name in ("fasta", "consequences")}
     options |= {name: given[f"{name}{suffix}"] for name in ("gene", "n", "cases", "type", "sd", "chain")}
     options["columns"] = dict(given[f"column{suffix}"])
     options["ld"] = given.get(f"ld{suffix}") or arguments.ld
@@ -49,7 +52,8 @@ def given_locus(arguments: argparse.Namespace, path: Path, suffix: str = "") -> 
 
 def given_priors(arguments: argparse.Namespace) -> dict[Annotation, float]:
     """Each with its fold."""
-    chosen: list[tuple[Annotation, float | None]] = [(GENE_ANNOTATIONS[key], fold) for key, fold in arguments.prior]
+    known = GENE_ANNOTATIONS | cell_annotations(regulation_of(Workspace(arguments.workspace)))
+    chosen = [(look_up(known, key, "prior"), fold) for key, fold in arguments.prior]
     chosen += [(track, fold) for path, fold in arguments.track for track in _tracks(arguments, path)]
     chosen += [(read_weights(arguments.weights), None)] if arguments.weights else []
     return {annotation: annotation.default_fold if fold is None else fold for annotation, fold in chosen}
@@ -69,7 +73,7 @@ def given_dataset(arguments: argparse.Namespace) -> Dataset:
     named = [*vars(arguments).values(), *arguments.compare, *arguments.track]
     named += [Path(part) for cohort in arguments.cohort for part in cohort]
     return Dataset(
-        files=lambda: with_companions(path for path in named if isinstance(path, Path)),
+        files=lambda: with_companions(path for path in named if isinstance(path, Path) and path != arguments.fasta),
         title="Your files",
         traits={f"trait{k}": TraitEntry.of(locus, pips if k == 1 else None) for k, locus in enumerate(loci, 1)},
         annotations={f"file{k}": annotation for k, annotation in enumerate(annotations, 1)},

@@ -7,7 +7,7 @@ import sys
 from locuslens.core import Refusal
 from locuslens.core.data import count
 from locuslens.core.io import records, tsv
-from locuslens.core.study import ScanPlan, cautions_of, run, set_up, summary
+from locuslens.core.study import ScanPlan, cautions_of, rank_cell_types, run, set_up, summary
 from locuslens.core.workspace import Workspace, studies_folder
 from locuslens.dashboard.commands.terminal import showing_progress, tell
 
@@ -31,6 +31,7 @@ def run_scan(arguments: argparse.Namespace) -> None:
         ]
         priors = {key: prior.model_dump(include={"note", "effects"}) for key, prior in study.learning().priors.items()}
         told = {"counts": summary.resolution(loci), "shared_share": summary.shared_loci(pairs), "priors": priors}
+        told["cell_types"] = [effect.model_dump() for effect in rank_cell_types(loci)]
         print(json.dumps({"loci": listed} | told, allow_nan=False))
     else:
         sys.stdout.write(tsv(summary.locus_table(loci)))

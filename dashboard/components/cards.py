@@ -11,7 +11,7 @@ from dash.development.base_component import Component
 from locuslens.core import Finding, Refusal
 from locuslens.core.runtime import Job, cache_folder
 from locuslens.dashboard.components.controls import attributes, button, explain
-from locuslens.dashboard.figures.style import Figure
+from locuslens.dashboard.figures.style import Figure, signal_colour
 from locuslens.dashboard.scene import Scene
 
 
@@ -46,6 +46,18 @@ def graph(name: str, figure: Figure) -> Component:
 def facts(values: Mapping[str, str]) -> Component:
     rows = [html.Tr([html.Th(name), html.Td(value)]) for name, value in values.items()]
     return html.Table(html.Tbody(rows), className="facts")
+
+
+def listing(headings: Mapping[str, str], rows: Iterable[Sequence[Any]], class_name: str = "") -> Component:
+    """`headings` have what to say of each on hover."""
+    head = html.Tr([html.Th(title, title=about) for title, about in headings.items()])
+    body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
+    return html.Div(html.Table([html.Thead(head), body], className=f"numbers {class_name}"), className="sideways")
+
+
+def chip(number: int) -> Component:
+    """A signal's number, in its colour."""
+    return html.Span(str(number), className="chip", style={"background": signal_colour(number)})
 
 
 def probability(value: float) -> str:

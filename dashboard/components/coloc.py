@@ -8,19 +8,20 @@ from dash.development.base_component import Component
 from locuslens.core import Colocalization
 from locuslens.core.coloc import Jlim, Signal
 from locuslens.core.data import count
-from locuslens.dashboard.components.cards import bar, card, figure_card, probability, worded
+from locuslens.dashboard.components.cards import bar, card, chip, figure_card, probability, worded
 from locuslens.dashboard.components.coloc_matrix import p_shown
 from locuslens.dashboard.components.controls import attributes, button
 from locuslens.dashboard.figures.coloc import across_p12, jlim_null
-from locuslens.dashboard.figures.style import Theme, signal_colour
+from locuslens.dashboard.figures.style import Theme
 from locuslens.dashboard.scene import Scene
 
 CALLS = {"shared": "Shared variant", "distinct": "Distinct variants", "cannot_tell": "Cannot tell"}
 _KINDS = {
     "no_signal": ("no signal", "A larger study, or another cell type or condition, may show one."),
     "same_haplotype": ("same haplotype", "Another ancestry, or an experiment, could tell the variants apart."),
+    "needs_ld": ("LD is needed", "Both traits show at the same variants. Add an LD panel, and signed effects."),
     "too_weak": ("too weak", "A larger sample could settle it."),
-    "missing_variants": ("variants missing", "Both files need every variant of the region."),
+    "missing_variants": ("variants missing", "Both files, and the window, must hold every variant of the signals."),
 }
 _MEANINGS = {
     "H0": "neither trait has a signal",
@@ -62,7 +63,7 @@ def verdict_card(coloc: Colocalization) -> Component:
     parts: list[Component] = [html.H4(f"with {coloc.pair.loci[1].trait.label}", className="versus")]
     parts += map(html.P, verdict.reasons)
     if verdict.kind:
-        kind, remedy = _KINDS[verdict.kind]
+        kind, remedy = _KINDS[verdict.answer]
         title += f": {kind}"
         parts.append(html.Div(remedy, className="muted"))
     if verdict.call == "shared":
@@ -77,21 +78,23 @@ def pairs_card(scene: Scene, coloc: Colocalization) -> Component | None:
     numbers = signal_numbers(scene, coloc)
 
     def named(signal: Signal) -> Component:
-        return button(signal.name, {"index": signal.name}) if signal.is_found else html.Span("one too weak to fit")
+        return button(signal.label, {"index": signal.label}) if signal.is_found else html.Span("unplaced")
 
     rows = []
     for pair in sorted(pairs, key=lambda pair: -pair.probability)[:_MOST_PAIRS]:
         number = numbers[pair.first.name] if pair.first.is_found else None
-        chip = (
-            html.Span(str(number), className="chip", style={"background": signal_colour(number)}) if number else "weak"
-        )
         chance = probability(pair.probability) if pair.is_comparable else "–"
-        cells = [html.Td(chip), html.Td(named(pair.second)), html.Td(chance, className=f"call {pair.call}")]
+        cells = [
+            html.Td(chip(number) if number else "unplaced"),
+            html.Td(named(pair.second)),
+            html.Td(chance, className=f"call {pair.call}"),
+        ]
         rows.append(html.Tr([*cells, html.Td(probability(pair.in_ld) if pair.is_comparable else "–")]))
-    head = html.Thead(html.Tr([html.Th(title) for title in ("Signal", "The other's", "Shared", "In LD")]))
+    head = html.Thead(html.Tr([html.Th(title) for title in ("Signal", "Other trait's", "Shared", "In LD")]))
     about = (
         "For each pair of signals, the probability of one variant, and of two different variants in LD. "
-        "What is left over is for two that are unrelated. The verdict's probability is that any pair is shared."
+        "What is left over is for two that are unrelated. The verdict's probability is that any pair is shared. "
+        "An unplaced signal is one that may be there, but is too weak for a credible set."
     )
     rest = html.P(f"And {len(pairs) - len(rows)} less likely.", className="muted") if len(pairs) > len(rows) else None
     return card(

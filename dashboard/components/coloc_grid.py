@@ -1,5 +1,6 @@
 """Every trait at the locus against every signal: who shares what, and in which direction."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from string import ascii_uppercase
@@ -21,6 +22,7 @@ from locuslens.dashboard.scene import Scene
 _ANSWERS = {
     "shared": "Shared",
     "same_haplotype": "Same haplotype",
+    "needs_ld": "Needs LD",
     "too_weak": "Too weak",
     "distinct": "Distinct",
     "missing_variants": "Variants missing",
@@ -30,7 +32,7 @@ _MARKS = {1: ("▲", "△", "rises"), -1: ("▼", "▽", "falls"), 0: ("●", "�
 
 
 def answer(verdict: Verdict) -> str:
-    return _ANSWERS[verdict.kind or verdict.call]
+    return _ANSWERS[verdict.answer]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +44,9 @@ class Grid:
     is_pending: bool
 
     @classmethod
-    def of(cls, scene: Scene, deadline: Deadline) -> Grid:
+    def of(cls, scene: Scene, deadline: Deadline, keys: Iterable[str]) -> Grid:
         done, refused, is_pending = {}, {}, False
-        for key in scene.others:
+        for key in keys:
             try:
                 job = scene.coloc_settings, scene.dataset, key, "verdict"
                 done[key] = deadline.result(job, partial(scene.coloc_with, key))
@@ -82,7 +84,11 @@ class Grid:
         shared = [(name, one) for name, one in self.columns.items() if len(one.haplotype) > 1]
 
         def interest(cluster: Cluster) -> tuple[bool, bool, int]:
-            return view.index in cluster.credible_set, compared in cluster.haplotype, len(cluster.haplotype)
+            return (
+                cluster.joint.locus.rows.get(view.index) in cluster.joint.variants,
+                compared in cluster.haplotype,
+                len(cluster.haplotype),
+            )
 
         return max(shared, key=lambda item: interest(item[1]), default=None)
 
@@ -102,14 +108,12 @@ def grid_card(grid: Grid) -> Component | None:
         return None
     head = [html.Th("Trait"), html.Th("Best p"), *(_heading(*column) for column in grid.columns.items())]
     head += [
-        html.Th("Its own", title="Signals that no other trait shares", className="mark"),
+        html.Th("Unshared", title="Signals that no other trait shares", className="mark"),
         html.Th("Verdict"),
         html.Th("P(shared)"),
     ]
     order = [*_ANSWERS]
-    ranks = {
-        key: (order.index(one.verdict.kind or one.verdict.call), -one.verdict.score) for key, one in grid.done.items()
-    }
+    ranks = {key: (order.index(one.verdict.answer), -one.verdict.score) for key, one in grid.done.items()}
     keys = [scene.view.trait, *sorted(scene.others, key=lambda key: ranks.get(key, (len(order), 0)))]
     table = html.Table([html.Thead(html.Tr(head)), html.Tbody([_row(grid, key) for key in keys])], className="variants")
     about = (
@@ -117,15 +121,18 @@ def grid_card(grid: Grid) -> Component | None:
         "rises or falls with one allele; a circle has no known direction. The verdict and its probability compare "
         "one trait with the first. Click a row to open that pair."
     )
-    title = ["Which traits share each signal", html.Span("▲▼ share it    △▽ same haplotype", className="key")]
+    title = [
+        "Which traits share each signal",
+        html.Span("▲ rises, ▼ falls with one allele; hollow: on its haplotype", className="key"),
+    ]
     return card(title, html.Div(table, className="scrolls"), about=about, id="grid")
 
 
 def _heading(name: str, cluster: Cluster) -> Component:
-    colour = signal_colour(int(name)) if name.isdigit() else "var(--line)"
+    colour = signal_colour(int(name)) if name.isdigit() else "var(--faint)"
     chip = html.Span(name, className="chip", style={"background": colour})
-    told = f"{cluster.joint.name}, among {count(len(cluster.credible_set), 'variant')}"
-    return html.Th(button(chip, {"index": cluster.joint.name}, "sort"), title=told, className="mark")
+    told = f"{cluster.joint.label}, among {count(len(cluster.credible_set), 'variant')}"
+    return html.Th(button(chip, {"index": cluster.joint.label}, "sort"), title=told, className="mark")
 
 
 def _row(grid: Grid, key: str) -> Component:
@@ -166,7 +173,10 @@ def forest_card(grid: Grid, theme: Theme) -> Component | None:
     title, joint = f"Signal {name} in each trait", list[Component]()
     if len(cluster.members) > 1:
         size, traits = count(len(cluster.credible_set), "variant"), count(len(cluster.members), "trait")
-        joint = [html.H4(f"Joint 95% set of {traits}: {size}"), *variant_bars([*cluster.credible_set.items()][:5])]
+        likeliest = [
+            (cluster.joint.locus.labels[at], cluster.joint.probability[at]) for at in cluster.joint.variants[:5]
+        ]
+        joint = [html.H4(f"Joint 95% set of {traits}: {size}"), *variant_bars(likeliest)]
     if len(rows) < 2:
         return card(f"Signal {name}", *joint, id="joint") if joint else None
     unit = plain(f"Effect of {allele[:8] or 'one allele'} at {variant}", 48)

@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 from locuslens.core import Colocalization, Refusal
 from locuslens.core.coloc import COLOC_METHODS, Call, Jlim, false_discovery_rates
 from locuslens.core.data import p_text
-from locuslens.core.runtime import Deadline, Pending
+from locuslens.core.runtime import Pending
 from locuslens.dashboard.components.cards import card, probability, worded
 from locuslens.dashboard.components.controls import attributes, button
 from locuslens.dashboard.scene import Scene
@@ -44,7 +44,7 @@ def p_shown(p: float, *, is_bound: bool = False) -> str:
     return ("<" if is_bound else "") + (p_text(-np.log10(p), 1 if is_bound else 2) if p > 0 else "<1e-300")
 
 
-def finished(scene: Scene, key: str, deadline: Deadline) -> Colocalization:
+def finished(scene: Scene, key: str) -> Colocalization:
     """With every method run, or else `Pending`."""
 
     def work() -> Colocalization:
@@ -53,7 +53,7 @@ def finished(scene: Scene, key: str, deadline: Deadline) -> Colocalization:
             result.record()
         return coloc
 
-    return deadline.result((scene.coloc_settings, scene.dataset, key), work)
+    return scene.deadline.result((scene.coloc_settings, scene.dataset, key), work)
 
 
 def _method_cells(coloc: Colocalization) -> dict[str, Cell]:
@@ -81,15 +81,14 @@ def _method_cells(coloc: Colocalization) -> dict[str, Cell]:
     return cells
 
 
-def matrix_card(scene: Scene, deadline: Deadline) -> tuple[Component | None, bool]:
-    """Also says whether rows are still coming."""
+def matrix_card(scene: Scene) -> Component | None:
     keys = scene.others
     rows, tests, pending = dict[str, dict[str, Cell]](), dict[str, Jlim](), False
     done = {}
     for key in keys:
         rows[key] = {"trait": Cell(label := scene.dataset.traits[key].label, label.lower()), "verdict": Cell("…")}
         try:
-            done[key] = finished(scene, key, deadline)
+            done[key] = finished(scene, key)
         except Pending:
             pending = True
         except Refusal as refusal:
@@ -123,7 +122,7 @@ def matrix_card(scene: Scene, deadline: Deadline) -> tuple[Component | None, boo
         "Only the verdict allows for lost signals and for distinct variants in LD. The FDR is within each cell type."
     )
     title = f"{scene.locus.trait.label} against every trait, by every method"
-    return (card(title, _table(scene, rows), about=about, class_name="wide", id="matrix") if keys else None), pending
+    return card(title, _table(scene, rows), about=about, class_name="wide", id="matrix") if keys else None
 
 
 def _table(scene: Scene, rows: dict[str, dict[str, Cell]]) -> Component:

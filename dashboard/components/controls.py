@@ -117,6 +117,10 @@ def link(content: Any, path: str, class_name: str = "action", **query: str) -> C
     return html.A(content, href=f"{path}?{given}" if given else path, className=class_name)
 
 
+def outside_link(content: Any, address: str) -> Component:
+    return html.A(content, href=address, target="_blank", rel="noreferrer", className="link")
+
+
 def pager(page: int, pages: int, total: str) -> Component:
     parts = [
         html.Span(f"{total} · page {page:,} of {pages:,}", className="muted"),

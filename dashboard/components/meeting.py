@@ -146,6 +146,7 @@ def share_buttons(scene: Scene) -> list[Component | None]:
     files = {
         "Report (HTML)": "report.html",
         "Variants (TSV)": "variants.tsv",
+        "Signals (TSV)": "signals.tsv",
         "Tables (xlsx)": "tables.xlsx",
         "Python script": "view.py",
     }

@@ -6,7 +6,7 @@ from dash.development.base_component import Component
 
 from locuslens.core.data import BUILDS
 from locuslens.core.finemapping import METHODS
-from locuslens.core.priors import SHAPES, Annotation
+from locuslens.core.priors import SHAPES, Annotation, CellType
 from locuslens.dashboard.components.controls import control_id, explain, labelled, number, select, slider
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.view import NO_TRAIT, View
@@ -31,6 +31,11 @@ def sidebar(scene: Scene) -> list[Component]:
     # They move the headline on every tab, so they stay in sight once changed.
     comparing = view.tab == "coloc" or bool(view.model_fields_set & {"p1", "p2", "p12", "correlation"})
     coloc = [_coloc(view)] if comparing else []
+    if view.tab == "genes":
+        about = "How many variants an experiment can test."
+        data.append(
+            labelled(number("budget", "Shortlist size", view.budget, 1, 10_000), "Shortlist size", about, key="budget")
+        )
     return [html.Section(part) for part in (data, *coloc, _model(scene), _priors(scene))]
 
 
@@ -101,7 +106,11 @@ def _model(scene: Scene) -> list[Component]:
 
 def _priors(scene: Scene) -> list[Component]:
     view = scene.view
-    rows = [_prior_row(key, annotation, view.fold.get(key)) for key, annotation in scene.annotations.items()]
+    cells = {key: prior for key, prior in scene.annotations.items() if isinstance(prior, CellType)}
+    rows = [_prior_row(key, prior, view.fold.get(key)) for key, prior in scene.annotations.items() if key not in cells]
+    if scene.whole.build or cells.keys() & view.priors:
+        inside = [_prior_row(key, prior, view.fold.get(key)) for key, prior in cells.items()]
+        rows.append(html.Details([html.Summary("Cell types"), *inside], open=bool(cells.keys() & view.priors)))
     group = dmc.CheckboxGroup(rows, id=control_id("priors"), value=list(view.priors))
     about = "Which variants are likelier to be causal before seeing the data, and by what fold. None ticked: all alike."
     sd_about = "The typical effect of a causal allele: a log odds ratio (0.2 if empty) or trait SDs (0.15)."

@@ -8,11 +8,11 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
+from locuslens.core.annotation import annotation_table, consequences_of
 from locuslens.core.data import count, p_text
 from locuslens.core.finemapping import fit_table
-from locuslens.dashboard.components.cards import card, probability
+from locuslens.dashboard.components.cards import card, chip, probability
 from locuslens.dashboard.components.controls import attributes, button, pager
-from locuslens.dashboard.figures.style import signal_colour
 from locuslens.dashboard.scene import Scene
 
 PAGE_ROWS = 10
@@ -27,12 +27,9 @@ class Column:
     largest_first: bool = False
 
 
-def _signal(number: int) -> Component:
-    return html.Span(number, className="chip", style={"background": signal_colour(number)})
-
-
 COLUMNS = {
     "id": Column("Variant", "Click a row to make it the index variant."),
+    "consequence": Column("What it does", "On the gene's MANE transcript."),
     "position": Column("Position", "In base pairs.", "{:,}".format),
     "effect_allele": Column("Effect allele", "The allele that beta and z count.", lambda allele: allele[:12]),
     "beta": Column("Beta", "The effect of one copy of the effect allele.", "{:.3f}".format, largest_first=True),
@@ -45,7 +42,7 @@ COLUMNS = {
     "pip": Column(
         "PIP", "Posterior inclusion probability: the chance that it is causal.", probability, largest_first=True
     ),
-    "credible_set": Column("Signal", "The credible set that holds it.", _signal),
+    "credible_set": Column("Signal", "The credible set that holds it.", chip),
 }
 
 
@@ -56,7 +53,7 @@ def _all_rows(scene: Scene) -> pd.DataFrame:
         table = table.assign(your_pip=scene.outside_pips)
     if scene.flat_fit:
         table = table.assign(prior=scene.fit.model.weights, flat_pip=scene.flat_fit.pip)
-    return table
+    return table.join(annotation_table(scene.locus, scene.dataset.regulation))
 
 
 def variant_rows(scene: Scene) -> pd.DataFrame:
@@ -65,7 +62,9 @@ def variant_rows(scene: Scene) -> pd.DataFrame:
     if text := scene.view.find.strip().lower():
         in_signal = table["credible_set"].isin([n for n in scene.signals if text in ("signal", f"signal {n}")])
         at_position = table["position"].astype(str).str.startswith(text.replace(",", ""))
-        table = table[in_signal | at_position | table["id"].str.lower().str.contains(text, regex=False)]
+        words = table[["id", "rsid", "gene", "consequence", "protein_change"]].fillna("")
+        is_named = words.apply(lambda column: column.str.lower().str.contains(text, regex=False)).any(axis=1)
+        table = table[in_signal | at_position | is_named]
     column = scene.view.sort.removeprefix("-")
     column, descending = (column, scene.view.sort != column) if column in table else ("pip", True)
     return table.sort_values(column, ascending=not descending, kind="stable")
@@ -93,10 +92,13 @@ def set_members(scene: Scene) -> Component | None:
 
 def _table(scene: Scene, shown: pd.DataFrame) -> Component:
     columns = {key: column for key, column in COLUMNS.items() if key in shown}
-    rows = []
+    found, rows = consequences_of(scene.locus), []
+    if shown["consequence"].isna().all():
+        del columns["consequence"]
     for variant, row in zip(shown.index, shown.to_dict("records"), strict=True):
+        row["consequence"] = found.describe(variant) or None
         cells = [html.Td("–" if pd.isna(row[key]) else column.show(row[key])) for key, column in columns.items()]
-        cells[0] = html.Td(button(row["id"], {"index": row["id"]}))
+        cells[0] = html.Td(button(scene.locus.labels[variant], {"index": row["id"]}))
         rows.append(html.Tr(cells, className="selected" if variant == scene.index else None))
     head = html.Tr([_heading(key, column, scene.view.sort) for key, column in columns.items()])
     return html.Table([html.Thead(head), html.Tbody(rows)], className="variants")

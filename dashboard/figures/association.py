@@ -1,11 +1,13 @@
 """Points coloured by LD with the index variant: the regional plot, and two traits against each other."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from locuslens.core import Locus
+from locuslens.core.annotation import consequences_of
 from locuslens.core.coloc import overlap
 from locuslens.core.data import GENOME_WIDE, Floats, Indices
 from locuslens.dashboard.figures.stack import Frame, Subplot
@@ -14,6 +16,7 @@ from locuslens.dashboard.figures.style import Figure, Theme, Trace, axis, base_l
 LOG10P = "−log<sub>10</sub> p"
 _BIN_NAMES = ("<0.2", "0.2–0.4", "0.4–0.6", "0.6–0.8", "≥0.8")
 _MOST_POINTS = 4_000
+_DESCRIBED_FROM = 1.5
 
 
 def regional(locus: Locus, r2: Floats, index: int | None, frame: Frame, *, legend: bool = True) -> Subplot:
@@ -21,7 +24,7 @@ def regional(locus: Locus, r2: Floats, index: int | None, frame: Frame, *, legen
     shown = frame.rows_shown(locus.position)
     top = 1.2 * max(height[shown].max(initial=0), GENOME_WIDE)
     shown = thin(shown, locus.position / (3 * frame.bases_per_pixel), height * 80 / top, r2)
-    traces = by_ld(locus.position, height, locus.ids, r2, shown, index, theme, f"{LOG10P} = %{{y:.2f}}")
+    traces = by_ld(locus.position, height, locus, r2, shown, index, theme, f"{LOG10P} = %{{y:.2f}}")
     threshold = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": GENOME_WIDE, "y1": GENOME_WIDE}
     panel = Subplot(
         axis(theme, LOG10P, range=[-0.03 * top, top], nticks=6),
@@ -34,7 +37,7 @@ def regional(locus: Locus, r2: Floats, index: int | None, frame: Frame, *, legen
         at_edge = not all(frame.shows(x + pixels * frame.bases_per_pixel) for pixels in (-70, 70))
         where = {"yshift": 15, "xanchor": frame.side(x) if at_edge else "center"}
         if legend:
-            panel.notes.append(note(plain(locus.ids[index], 28), x, height[index], theme.index, **where))
+            panel.notes.append(note(plain(locus.labels[index], 28), x, height[index], theme.index, **where))
         far_side = "right" if frame.side(x) == "left" else "left"
     corner, x = {"xref": "paper", "xanchor": far_side}, far_side == "right"
     title = f"<b>{plain(locus.trait.label, 48)}</b>"
@@ -73,7 +76,7 @@ def compared(first: Locus, second: Locus, r2: Floats, index: int, theme: Theme) 
     shown: Indices = np.flatnonzero(np.isfinite(y))
     shown = thin(shown, x * 120 / (x.max() or 1), y * 60 / (np.abs(y[shown]).max() or 1), r2, most=1_500)
     unit = "z" if signed else LOG10P
-    traces = by_ld(x, y, first.ids, r2, shown, index if np.isfinite(y[index]) else None, theme, "%{x:.2f}, %{y:.2f}")
+    traces = by_ld(x, y, first, r2, shown, index if np.isfinite(y[index]) else None, theme, "%{x:.2f}, %{y:.2f}")
     layout = base_layout(
         theme,
         margin={"l": 52, "r": 10, "t": 8, "b": 42},
@@ -87,7 +90,7 @@ def compared(first: Locus, second: Locus, r2: Floats, index: int, theme: Theme) 
 def by_ld(
     x: Floats | Indices,
     y: Floats,
-    ids: Sequence[str],
+    locus: Locus,
     r2: Floats,
     shown: Indices,
     index: int | None,
@@ -102,7 +105,7 @@ def by_ld(
         rows = shown[bins == level]
         if len(rows) or (level and bins.any()):
             marker = {"color": colour, "size": 6 if level < 2 else 8, "opacity": 0.75 if level < 2 else 0.95}
-            trace = points(x, y, ids, rows, marker, hover + ("<br>r² = %{customdata:.2f}" if level else "<br>no LD"))
+            trace = points(x, y, locus, rows, marker, hover + ("<br>r² = %{customdata:.2f}" if level else "<br>no LD"))
             name = plain(f"r² {name}" if level == 1 else name)
             # Plotly leaves an empty trace out of the legend.
             traces.append(
@@ -112,22 +115,31 @@ def by_ld(
             )
     if index is not None:
         marker = {"color": theme.index, "size": 12, "symbol": "diamond", "line": {"color": theme.paper, "width": 1}}
-        traces.append(points(x, y, ids, np.array([index]), marker, f"{hover}<br>index variant") | {"name": "index"})
+        traces.append(points(x, y, locus, np.array([index]), marker, f"{hover}<br>index variant") | {"name": "index"})
     return traces
 
 
-def points(
-    x: Floats | Indices, y: Floats, ids: Sequence[str], rows: Indices, marker: dict[str, Any], hover: str
-) -> Trace:
-    """Variants that a click makes the index: the page reads the id from `text`."""
+def points(x: Floats | Indices, y: Floats, locus: Locus, rows: Indices, marker: dict[str, Any], hover: str) -> Trace:
+    """Variants that a click makes the index: the page reads the name from `text`."""
+    names, notes = (column[rows].tolist() for column in _hover_text(locus))
     return {
         "mode": "markers",
         "x": x[rows].round(3),
         "y": y[rows].round(4),
-        "text": [plain(ids[row], 10_000) for row in rows],
+        "text": names,
+        "hovertext": notes,
         "marker": marker,
-        "hovertemplate": f"<b>%{{text}}</b><br>{hover}<extra></extra>",
+        "hovertemplate": f"<b>%{{text}}</b>%{{hovertext}}<br>{hover}<extra></extra>",
     }
+
+
+@lru_cache(maxsize=32)
+def _hover_text(locus: Locus) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
+    """Each variant's name, and what it does. That is left out for the many without any association."""
+    found, notes = consequences_of(locus), np.full(len(locus), " ", dtype=object)
+    for row in np.flatnonzero((locus.column("log10p") > _DESCRIBED_FROM) | (found.altering > 0)).tolist():
+        notes[row] = f"<br>{plain(text)}" if (text := found.describe(row)) else " "
+    return np.array([plain(label, 10_000) for label in locus.labels], dtype=object), notes
 
 
 def thin(rows: Indices, x_cell: Floats, y_cell: Floats, r2: Floats, most: int = _MOST_POINTS) -> Indices:

@@ -35,7 +35,7 @@ def against(
         ),
     ]
     traces = [
-        points(x, y, locus.ids, rows, marker, "%{x:,.3~f}, %{y:,.3~f}") | {"type": "scatter", "name": name}
+        points(x, y, locus, rows, marker, "%{x:,.3~f}, %{y:,.3~f}") | {"type": "scatter", "name": name}
         for name, rows, marker in groups
     ]
     low, high = float(min(x[known].min(), y[known].min())), float(max(x[known].max(), y[known].max()))

@@ -58,7 +58,8 @@ def gene_track(locus: Locus, highlighted: set[str], frame: Frame) -> Subplot:
 def recombination(genetic_map: pd.DataFrame, frame: Frame) -> Subplot:
     """The rate, averaged over each two pixels. Blocks of LD end at its peaks."""
     theme, region = frame.screen.theme, frame.region
-    here = genetic_map[genetic_map["chromosome"] == region.chromosome]
+    here = genetic_map[genetic_map["position"].between(region.start - 10**6, region.end + 10**6)]
+    here = here[here["chromosome"] == region.chromosome]
     edges = np.linspace(region.start, region.end, frame.screen.width // 2)
     centimorgans = np.interp(edges, here["position"], here["cM"], np.nan, np.nan) if len(here) else edges * np.nan
     rate = np.diff(centimorgans) / np.diff(edges) * 1e6

@@ -29,13 +29,15 @@ _VISIBLE_PIP = 0.005
 _TRACK_PIXELS = 23
 
 
-def pips(fit: Fit, signals: Mapping[int, CredibleSet], flat: Fit | None, index: int, frame: Frame) -> Subplot:
+def pips(
+    fit: Fit, signals: Mapping[int, CredibleSet], flat: Fit | None, index: int, frame: Frame, top: float = 1
+) -> Subplot:
     theme, locus = frame.screen.theme, fit.locus
-    panel = Subplot(axis(theme, "PIP", range=[-0.1, 1.24], tickvals=[0, 0.5, 1]), share=2)
+    panel = Subplot(axis(theme, "PIP", range=[-0.1 * top, 1.24 * top], tickvals=[0, top / 2, top]), share=2)
     pip, hover = np.nan_to_num(fit.pip), "PIP = %{y:.3f}"
 
     def add(heights: Floats, rows: Indices, marker: dict[str, object], text: str) -> None:
-        panel.traces.append(points(locus.position, heights, locus.ids, rows, marker, text))
+        panel.traces.append(points(locus.position, heights, locus, rows, marker, text))
 
     in_sets = np.zeros(len(locus), dtype=bool)
     for found in signals.values():
@@ -60,7 +62,7 @@ def pips(fit: Fit, signals: Mapping[int, CredibleSet], flat: Fit | None, index: 
         }
         add(pip, np.array(found.variants), marker, f"{hover}<br>signal {number}")
         x, y = int(locus.position[found.lead]), float(pip[found.lead])
-        crowded = any(abs(x - a) < 55 * frame.bases_per_pixel and abs(y - b) < 0.15 for a, b in labelled)
+        crowded = any(abs(x - a) < 55 * frame.bases_per_pixel and abs(y - b) < 0.15 * top for a, b in labelled)
         if frame.shows(x) and not crowded:
             labelled.append((x, y))
             panel.notes.append(note(f"<b>Signal {number}</b>", x, y, colour, yshift=17))
@@ -73,7 +75,7 @@ def pips(fit: Fit, signals: Mapping[int, CredibleSet], flat: Fit | None, index: 
 def outside(locus: Locus, pip: Floats, frame: Frame) -> Trace:
     """Another program's PIPs, to lay over ours."""
     marker = {"symbol": "x-thin-open", "size": 8, "color": frame.screen.theme.text}
-    trace = points(locus.position, pip, locus.ids, np.flatnonzero(pip > _VISIBLE_PIP), marker, "your PIP = %{y:.3f}")
+    trace = points(locus.position, pip, locus, np.flatnonzero(pip > _VISIBLE_PIP), marker, "your PIP = %{y:.3f}")
     return trace | {"name": "your PIPs", "showlegend": True}
 
 
@@ -108,7 +110,7 @@ def prior(locus: Locus, weights: Floats, frame: Frame) -> Subplot:
     return Subplot(
         y_axis,
         40,
-        traces=[points(locus.position, weights, locus.ids, shown, {"size": 3.5, "color": theme.accent}, hover)],
+        traces=[points(locus.position, weights, locus, shown, {"size": 3.5, "color": theme.accent}, hover)],
     )
 
 

@@ -46,7 +46,7 @@ def bayes(setting: Setting) -> Demo:
     dots = points(
         locus.position,
         log_bf / np.log(10),
-        locus.ids,
+        locus,
         np.arange(len(locus)),
         {"size": 6, "color": theme.gene},
         "log₁₀ BF = %{y:.1f}",

@@ -44,7 +44,7 @@ def search(setting: Setting) -> Demo:
     for row, heights in enumerate(step.heights, 1):
         shown = np.flatnonzero(heights > (0.003 if len(step.heights) > 1 else -1))
         panel.traces.append(
-            points(locus.position, heights, locus.ids, shown, {"size": 8, "color": signal_colour(row)}, "%{y:.2f}")
+            points(locus.position, heights, locus, shown, {"size": 8, "color": signal_colour(row)}, "%{y:.2f}")
         )
     for variant in set(step.chosen):
         x = int(locus.position[variant])

@@ -17,6 +17,7 @@ from locuslens.dashboard.components.controls import attributes, button, control_
 from locuslens.dashboard.components.meeting import add_form, presented, share_buttons, slide_card, stage
 from locuslens.dashboard.components.pinned import pinned_card
 from locuslens.dashboard.components.sidebar import sidebar
+from locuslens.dashboard.components.variant_card import variant_card
 from locuslens.dashboard.engine import Engine
 from locuslens.dashboard.figures.style import BLANK, CONFIG, Screen, enlarged
 from locuslens.dashboard.pages.loci import download_button
@@ -26,6 +27,7 @@ from locuslens.dashboard.tabs.checks import checks_tab
 from locuslens.dashboard.tabs.coloc import coloc_tab
 from locuslens.dashboard.tabs.content import Content, plain_plot
 from locuslens.dashboard.tabs.finemap import finemap_tab
+from locuslens.dashboard.tabs.genes import genes_tab
 from locuslens.dashboard.tabs.methods import methods_tab
 from locuslens.dashboard.tabs.populations import populations_tab
 
@@ -34,6 +36,7 @@ _LARGE = 1.3
 _USUAL_WINDOW = 100
 TABS = {
     "finemap": ("Fine-mapping", finemap_tab),
+    "genes": ("Genes", genes_tab),
     "coloc": ("Colocalization", coloc_tab),
     "methods": ("Methods", methods_tab),
     "checks": ("Data checks", checks_tab),
@@ -45,7 +48,7 @@ def _layout(engine: Engine, _: str) -> Component:
     """The plot and the filter box stay in place from one answer to the next, and so keep their state."""
     find = dmc.TextInput(
         id=control_id("find"),
-        placeholder="Filter: id, position or “signal 1”",
+        placeholder="Filter: id, gene or “signal 1”",
         size="xs",
         w=230,
         debounce=250,
@@ -81,11 +84,11 @@ def _results(visit: Visit) -> PlotFirst:
             "summary": summary(scene),
             "above": content.above,
             "side": [*content.side],
-            "below": content.below,
+            "below": [*content.below],
             "table": table,
         }
         props: dict[str, Any] = {"variants": {"hidden": not table}, "export": {"href": export}}
-        return Answer(slots, content.pending, props=props | _control_states(scene))
+        return Answer(slots, content.pending or scene.deadline.is_missed, props=props | _control_states(scene))
 
     return PlotFirst(content.plot, rest)
 
@@ -103,7 +106,8 @@ def render(scene: Scene, screen: Screen) -> Content:
         stale.append(Finding("stale_link", "warning", "This link's meeting, or its view, is not in this workspace."))
     first = [cards.findings_card(stale, "warning"), slide_card(scene), pinned_card(scene, screen.theme)]
     plot = enlarged(content.plot, _LARGE) if is_presented else content.plot
-    return replace(content, plot=plot, side=chain(first, content.side))
+    # The variant's card is made once the plot is on its way, since it fits the other traits.
+    return replace(content, plot=plot, side=chain(first, map(variant_card, [scene]), content.side))
 
 
 def _control_states(scene: Scene) -> dict[str, Any]:
@@ -154,7 +158,7 @@ def _window_offers(scene: Scene) -> Iterator[Component]:
         return
     reach, centre = view.window or _USUAL_WINDOW, int(locus.position[scene.index])
     is_wider = view.window or max(centre - locus.region.start, locus.region.end - centre) > 1000 * reach
-    if view.index in locus.ids and centre != view.centre and is_wider:
+    if view.index in locus.rows and centre != view.centre and is_wider:
         changes = {"centre": centre, "window": reach, "range": None}
         yield button(f"Fit ±{reach} kb of this variant", changes, "action", title=view.index)
     elif view.range or view.centre:

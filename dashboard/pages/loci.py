@@ -13,6 +13,7 @@ from locuslens.core.data import megabytes, some
 from locuslens.core.io import Dataset
 from locuslens.core.workspace import atlas, holds, mentions, variant_called
 from locuslens.core.workspace.sources import published
+from locuslens.dashboard.components import downloads
 from locuslens.dashboard.components.cards import card, findings_card, problem, working
 from locuslens.dashboard.components.controls import action, attributes, link, posting, select, text_box
 from locuslens.dashboard.engine import Engine
@@ -193,6 +194,7 @@ PAGE = Page(
     _results,
     _controls,
     actions={
+        **downloads.ACTIONS,
         "download": _download,
         "cancel": lambda visit, _: visit.engine.jobs.cancel(DOWNLOAD),
         "rename": lambda visit, sent: visit.engine.workspace.rename(sent["locus"], sent["title"]),

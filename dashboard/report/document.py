@@ -124,6 +124,7 @@ def _section(number: int, view: SavedView, scene: Scene | None, *, complete: boo
 
 
 def _results(scene: Scene, *, complete: bool) -> list[Component | None]:
+    scene = replace(scene, is_live=False)
     if scene.view.tab == "coloc":  # a reader cannot ask for more
         scene = replace(scene, view=scene.view.model_copy(update={"open": get_args(Detail)}))
     while (content := explorer.render(scene, _SCREEN)).pending:

@@ -64,8 +64,8 @@ def _fine_mapping(scene: Scene) -> str:
         f"Credible sets have {settings['Coverage']} coverage.",
         f"Prior weights: {settings['Priors']}. Effect-size prior: {settings['Effect-size prior']}.",
     ]
-    if scene.view.window:
-        sentences.append(f"Only variants within {scene.view.window} kb of the lead were used.")
+    if scene.window:
+        sentences.append(f"Only variants in {scene.window} were used.")
     if scene.fit.prepared.likelihood is not None and not scene.fit.prepared.is_exact:
         sentences.append(
             "Errors of the LD and of each variant's statistic were estimated from the locus, and allowed for."

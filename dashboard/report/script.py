@@ -8,9 +8,8 @@ def python_script(scene: Scene) -> str:
     scene.check_lasting()
     headline = scene.fit.headline
     view, engine = scene.view, scene.engine
-    own = (
-        view.locus in engine.workspace.datasets() or view.locus.startswith(registry.PREFIX)
-    ) and not engine.access.is_shared
+    is_stored = view.locus in engine.workspace.datasets() or view.locus.startswith(registry.PREFIX)
+    own = (is_stored or scene.dataset.regulation.downloaded or scene.whole.sequences) and not engine.access.is_shared
     workspace = f", workspace={str(engine.workspace.folder)!r}" if own else ""
     lines = [
         "from dataclasses import replace\n" if view.build else "",
@@ -30,7 +29,10 @@ def python_script(scene: Scene) -> str:
         lines.append("locus = ll.narrowed(locus, window)")
     if view.priors:
         folds = ", ".join(f"priors[{key!r}]: {scene.folds[scene.annotations[key]]!r}" for key in view.priors)
-        lines += ["priors = {**ll.GENE_ANNOTATIONS, **dataset.annotations}", f"folds = {{{folds}}}"]
+        lines += [
+            "priors = {**ll.GENE_ANNOTATIONS, **ll.cell_annotations(dataset.regulation), **dataset.annotations}",
+            f"folds = {{{folds}}}",
+        ]
     shared = f"max_causal={view.max_causal}, effect=ll.EffectPrior({scene.effect.shape!r}, {scene.effect.sd!r})"
     weights = ", weights=ll.prior_weights(locus, folds)" if view.priors else ""
     lines += [

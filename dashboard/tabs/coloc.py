@@ -1,6 +1,7 @@
 """The Colocalization tab: the grid and the answer first, and the methods behind them on request."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import get_args
 
@@ -8,7 +9,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from locuslens.core import Colocalization
-from locuslens.core.runtime import Deadline, Pending
+from locuslens.core.runtime import Pending
 from locuslens.dashboard.components import cards
 from locuslens.dashboard.components.coloc import hypotheses_card, jlim_card, p12_card, pairs_card, verdict_card
 from locuslens.dashboard.components.coloc_grid import Grid, forest_card, grid_card
@@ -21,7 +22,6 @@ from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.tabs.content import Content, framed, over_genes, plain_plot
 from locuslens.dashboard.view import Detail
 
-_PATIENCE = 0.15
 _DETAILS = dict(zip(get_args(Detail), ("Every method", "JLIM's null", "The effect of p12", "H0 to H4"), strict=True))
 _MOST_PANELS = 6
 _PANEL_PIXELS, _GENE_PIXELS = 125, 190
@@ -29,10 +29,9 @@ _PANEL_PIXELS, _GENE_PIXELS = 125, 190
 
 def coloc_tab(scene: Scene, screen: Screen) -> Content:
     coloc, second, theme = scene.coloc, scene.other, screen.theme
-    deadline = scene.engine.jobs.within(_PATIENCE)
-    grid = Grid.of(scene, deadline)
-    details, is_pending = _details(scene, deadline, theme) if scene.others else ([], False)
-    content = Content({}, [], details, above=grid_card(grid), pending=is_pending or grid.is_pending)
+    grid = Grid.of(scene, scene.deadline, scene.others)
+    details = _details(scene, theme) if scene.others else []
+    content = Content({}, [], details, above=grid_card(grid))
     forest = forest_card(grid, theme)
     if coloc is None or second is None:
         hint = "Choose a second trait under “Compare with”, or in the table."
@@ -82,25 +81,22 @@ def _stacked(grid: Grid, coloc: Colocalization, screen: Screen) -> Figure:
     return over_genes(scene, panels, frame)
 
 
-def _details(scene: Scene, deadline: Deadline, theme: Theme) -> tuple[list[Component | None], bool]:
-    """The buttons that open them, then those that are open. Also says whether some are still coming."""
-    opened, coloc, is_pending = scene.view.open, scene.coloc, False
+def _details(scene: Scene, theme: Theme) -> list[Component | None]:
+    """The buttons that open them, then those that are open."""
+    opened, coloc = scene.view.open, scene.coloc
     boxes: list[Component | None] = [
         html.Div([html.Span("Behind the verdict:"), *_switches(scene)], id="details", className="offers wide")
     ]
     if "methods" in opened:
-        matrix, is_pending = matrix_card(scene, deadline)
-        boxes.append(matrix)
+        boxes.append(matrix_card(scene))
     if coloc and "jlim" in opened:
-        try:
-            boxes.append(jlim_card(scene, finished(scene, scene.view.compare, deadline), theme))
-        except Pending:
-            is_pending = True
+        with suppress(Pending):
+            boxes.append(jlim_card(scene, finished(scene, scene.view.compare), theme))
     if coloc and "p12" in opened:
         boxes.append(p12_card(coloc, theme))
     if coloc and "hypotheses" in opened:
         boxes.append(hypotheses_card(coloc))
-    return boxes, is_pending
+    return boxes
 
 
 def _switches(scene: Scene) -> Iterator[Component]:

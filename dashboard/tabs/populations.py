@@ -49,7 +49,7 @@ def populations_tab(scene: Scene, screen: Screen) -> Content:
     )
     about = "The index variant's effect in each cohort, with 95% intervals. Click any variant to see its own."
     side = [
-        cards.figure_card(locus.ids[index], forest(own, pooled, unit, screen.theme), about, "short"),
+        cards.figure_card(locus.labels[index], forest(own, pooled, unit, screen.theme), about, "short"),
         _heterogeneity_card(row.to_dict()),
         cards.findings_card(scene.findings, "warning"),
     ]

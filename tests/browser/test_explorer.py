@@ -309,10 +309,10 @@ def test_a_zoom_or_a_chosen_variant_can_be_fitted(visitor, address):
     assert_shows(visitor, fit := finemap(disease))
 
     second = fit.credible_sets[1].lead
-    visitor.open(f"{address}?window=25&index={disease.ids[second]}")
-    visitor.press("Fit ±25 kb of this variant")
+    visitor.open(f"{address}?index={disease.ids[second]}")
+    visitor.press("Fit ±100 kb of this variant")
     centre = disease.position[second]
-    assert_shows(visitor, finemap(narrowed(disease, Region("22", centre - 25_000, centre + 25_000))))
+    assert_shows(visitor, finemap(narrowed(disease, Region("22", centre - 100_000, centre + 100_000))))
     visitor.press("Fit the whole locus")
     assert_shows(visitor, fit)
 

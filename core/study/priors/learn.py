@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from locuslens.core.annotation.regulation import CELL_TYPES
 from locuslens.core.data.findings import Refusal
 from locuslens.core.runtime.jobs import progress
 from locuslens.core.study.priors.forest import forest
-from locuslens.core.study.priors.paintor import paintor
+from locuslens.core.study.priors.paintor import one_at_a_time, paintor
 from locuslens.core.study.priors.polyfun import polyfun
 from locuslens.core.study.priors.pool import pooled
-from locuslens.core.study.records import LearnedPrior, Learning, LocusResult, TileResult
+from locuslens.core.study.records import Effect, LearnedPrior, Learning, LocusResult, TileResult
 
 PRIOR_LABELS = {"paintor": "PAINTOR", "polyfun": "PolyFun", "forest": "EMS forest"}
 _LEARNERS = {"paintor": paintor, "polyfun": polyfun, "forest": forest}
@@ -38,3 +39,10 @@ def learn(labels: Sequence[str], loci: Iterable[LocusResult], tiles: Iterable[Ti
         logs = {name: np.log(values).tolist() for name, values in weights.items()}
         priors[key] = LearnedPrior(note=note, effects=effects, classes=pool.classes.tolist(), log_weights=logs)
     return Learning(priors=priors)
+
+
+def rank_cell_types(loci: Iterable[LocusResult]) -> list[Effect]:
+    """By how enriched the signals are in each one's elements. None, from too few loci."""
+    own = (LocusResult(site=locus.site, statistics=locus.cell_statistics) for locus in loci)
+    pool = pooled([*CELL_TYPES], own, ())
+    return one_at_a_time(pool) if pool.loci >= _FEWEST_LOCI else []

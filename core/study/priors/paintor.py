@@ -13,17 +13,24 @@ _ENRICHMENT_SD = 3.0
 def paintor(pool: Pool) -> Learnt:
     log_folds, errors = _enrichment(pool, pool.classes)
     clear = np.abs(log_folds) > 1.96 * errors
-    effects = [
-        Effect(
-            annotation=label, fold=np.exp(value), interval=(np.exp(value - 1.96 * error), np.exp(value + 1.96 * error))
-        )
-        for label, value, error in zip(pool.labels, log_folds, errors, strict=True)
-    ]
+    effects = [*map(_effect, pool.labels, log_folds, errors, strict=True)]
     weights = np.exp(pool.classes @ _enrichment(pool, pool.classes * clear)[0])
     note = (
         f"From {count(len(pool.chromosomes), 'signal')}. The prior uses the annotations whose 95% interval excludes 1."
     )
     return dict.fromkeys(pool.chromosomes, weights), effects, note
+
+
+def one_at_a_time(pool: Pool) -> list[Effect]:
+    """Each annotation's enrichment by itself, ranked by the lower end of its interval."""
+    fits = (_enrichment(pool, pool.classes[:, [at]]) for at in range(len(pool.labels)))
+    effects = [_effect(label, value[0], error[0]) for label, (value, error) in zip(pool.labels, fits, strict=True)]
+    return sorted(effects, key=lambda effect: effect.interval or (), reverse=True)
+
+
+def _effect(label: str, log_fold: float, error: float) -> Effect:
+    low, fold, high = np.exp(log_fold + np.array([-1.96, 0, 1.96]) * error)
+    return Effect(annotation=label, fold=fold, interval=(low, high))
 
 
 def _enrichment(pool: Pool, marks: Floats) -> tuple[Floats, Floats]:

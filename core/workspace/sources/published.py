@@ -122,8 +122,13 @@ class Published:
 
 
 @cache
+def listing() -> Any:
+    return yaml.safe_load((files("locuslens.data_samples") / "published.yaml").read_text(encoding="utf-8"))
+
+
+@cache
 def catalogue() -> dict[str, Published]:
-    listed = yaml.safe_load((files("locuslens.data_samples") / "published.yaml").read_text(encoding="utf-8"))
+    listed = listing()
 
     def published(key: str, entry: dict[str, Any]) -> Published:
         parts = [entry, entry.get("panel", {}), *entry["traits"], *entry.get("tracks", [])]

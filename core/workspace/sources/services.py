@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +14,9 @@ import yaml
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.region import Region, chromosome_name
 from locuslens.core.io.files import open_text, reading
+from locuslens.core.workspace.folder import Workspace
+from locuslens.core.workspace.references import keep_sequence
+from locuslens.core.workspace.sources import regulation
 from locuslens.core.workspace.sources.published import catalogue
 from locuslens.core.workspace.sources.web import Absent, Remote, address
 
@@ -96,6 +99,17 @@ def gene_symbol(gene: str) -> str:
     return str(_ensembl(f"lookup/id/{gene}").get("display_name") or gene) if re.fullmatch(r"ENSG\d+", gene) else gene
 
 
+def fetch_sequences(workspace: Workspace, transcripts: Iterable[str]) -> None:
+    """Coding sequences, by Ensembl's names for their transcripts. It is told nothing of any variant."""
+    for name in transcripts:
+        if not re.fullmatch(r"ENST\d+", name):
+            raise Refusal(f"{name!r} is not one of Ensembl's transcripts.")
+        sequence = str(_ensembl(f"sequence/id/{name}", "type=cds&").get("seq"))
+        if not re.fullmatch("[ACGTN]+", sequence):
+            raise Refusal(f"Ensembl gave no coding sequence for {name}.")
+        keep_sequence(workspace, name, sequence)
+
+
 def check() -> Iterator[tuple[str, Refusal | None]]:
     """Whether each service still has what LocusLens expects of it, where it expects it."""
 
@@ -109,6 +123,7 @@ def check() -> Iterator[tuple[str, Refusal | None]]:
     originals = {one for locus in catalogue().values() for one in locus.originals.values()}
     questions: dict[str, Callable[[], object]] = {
         "Published loci": lambda: [Remote.find(one.remote.url) for one in originals],
+        "Peaks and enhancer links": lambda: [Remote.find(one.remote.url) for one in regulation.originals().values()],
         **{f"GWAS Catalog, {study.name}": study.find for study in studies().values()},
         **{f"eQTL Catalogue, {one.label}": indexed(one.find) for one in eqtl_sets().values()},
         "1000 Genomes, genotypes": indexed(lambda: find_genotypes("19")),
@@ -124,8 +139,8 @@ def check() -> Iterator[tuple[str, Refusal | None]]:
             yield name, None
 
 
-def _ensembl(path: str) -> dict[str, Any]:
-    url = address("LOCUSLENS_ENSEMBL", f"{path}?content-type=application/json")
+def _ensembl(path: str, query: str = "") -> dict[str, Any]:
+    url = address("LOCUSLENS_ENSEMBL", f"{path}?{query}content-type=application/json")
     try:
         return dict(json.loads(Remote(url, None).read()))
     except Refusal:

@@ -10,7 +10,16 @@ from dash.development.base_component import Component
 
 from locuslens.core.coloc import MOST_DRAWS
 from locuslens.core.data import count, p_text
-from locuslens.core.study import PRIOR_LABELS, LocusResult, Study, cautions_of, pair_name, summary, trait_key
+from locuslens.core.study import (
+    PRIOR_LABELS,
+    LocusResult,
+    Study,
+    cautions_of,
+    pair_name,
+    rank_cell_types,
+    summary,
+    trait_key,
+)
 from locuslens.core.workspace import locus_key
 from locuslens.dashboard.components.cards import card, facts, findings_card, graph, probability, worded
 from locuslens.dashboard.components.coloc import CALLS
@@ -50,7 +59,9 @@ def study_cards(name: str, study: Study, numbered: dict[int, LocusResult], visit
         findings_card(cautions_of(study, loci), "warning"),
         html.Div(summaries, className="thirds"),
         _loci_card(loci, keys, pairs, visit),
-        html.Div(_prior_cards(study, screen), className="thirds") if study.is_finished else None,
+        html.Div([_cell_type_card(loci, screen), *_prior_cards(study, screen)], className="thirds")
+        if study.is_finished
+        else None,
     ]
 
 
@@ -162,6 +173,19 @@ def _row(locus: LocusResult, key: str, best: pd.DataFrame) -> Component:
             ),
         ]
     return html.Tr(row)
+
+
+def _cell_type_card(loci: list[LocusResult], screen: Screen) -> Component | None:
+    if not (ranked := rank_cell_types(loci)):
+        return None
+    about = (
+        "How much likelier a variant in each cell type's regulatory elements is to be causal, with a 95% interval. "
+        "Each is fitted alone, and they are ranked by the interval's lower end."
+    )
+    enriched = [effect.annotation for effect in ranked if effect.interval and effect.interval[0] > 1]
+    said = f"Enriched: {', '.join(enriched)}." if enriched else "No cell type is clearly enriched."
+    figure = figures.enrichments(ranked, 4, replace(screen, height=60 + 22 * len(ranked)))
+    return card("Cell types", graph("cell-types", figure), html.P(said), about=about, id="cell-types")
 
 
 def _prior_cards(study: Study, screen: Screen) -> list[Component]:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -71,3 +72,34 @@ def test_the_command_takes_any_number_of_traits(cli, tmp_path):
     _, out, err = cli("coloc", *files, "--ld", ld, "--method", "abf")
     assert [line.split("\t")[0] for line in out.splitlines()] == ["trait", "near", "far"]
     assert "One variant is shared by disease (+), near (−)." in err
+
+
+def with_alleles(z, r=R):
+    locus = base(z, r=r)
+    return replace(locus, variants=locus.variants.assign(effect_allele="A", other_allele="G"))
+
+
+@pytest.mark.parametrize("strengths", [(9, 12), (8, 20)])
+def test_the_joint_set_keeps_a_cause_that_one_trait_lacks__whatever_the_order(strengths):
+    places = ROWS - 0.7 * (ROWS >= 100)
+    r = 0.95 ** np.abs(places[:, None] - places)
+    lacking = with_alleles(strengths[0] * r[99], r).take(ROWS != 99)
+    whole = [with_alleles(sign * strengths[1] * r[99], r) for sign in (1, -1)]
+    for loci in ([lacking, *whole], [*whole, lacking]):
+        (cluster,) = colocalize(*loci).clusters
+        assert len(cluster.members) == 3
+        assert next(iter(cluster.credible_set)) == "s99"
+
+
+def test_a_first_trait_that_is_unfit_or_has_no_alleles_does_not_spoil_the_others():
+    rising, falling = with_alleles(peak(100, 9)), with_alleles(-peak(100, 9))
+    (cluster,) = colocalize(replace(rising, unfit="It was cut."), rising, falling).clusters
+    assert sorted(cluster.traits) == [1, 2]
+    blank = replace(rising, variants=rising.variants.assign(effect_allele="", other_allele=""))
+    (cluster,) = colocalize(blank, rising, falling).clusters
+    assert cluster.direction(1) * cluster.direction(2) == -1
+
+
+def test_traits_in_a_list_are_refused():
+    with pytest.raises(Refusal, match="an argument of its own"):
+        colocalize(base(), [base(), base()])

@@ -110,9 +110,7 @@ def _genes(refseq: Path, mane: pd.DataFrame) -> pd.DataFrame:
     table["copy"] = (table["txStart"] > reached).cumsum()  # a name can stand in several places
     rows = []
     for _, copy in groupby(table.to_dict("records"), key=itemgetter("copy")):
-        forms: list[dict[Any, Any]] = [
-            form | _stretches(form) | {"ensembl": ensembl.get(form["name"].split(".")[0], "")} for form in copy
-        ]
+        forms = [form | _stretches(form) | {"ensembl": ensembl.get(form["name"].split(".")[0], "")} for form in copy]
         chosen = max(forms, key=lambda form: (bool(form["ensembl"]), _length(form["coding"]), _length(form["exons"])))
         is_forward = chosen["strand"] == "+"
         rows.append(
@@ -135,7 +133,7 @@ def _genes(refseq: Path, mane: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows).sort_values(["chromosome", "start", "name"])
 
 
-def _stretches(form: dict[Any, Any]) -> dict[str, list[tuple[int, int]]]:
+def _stretches(form: dict[Any, Any]) -> dict[str, Any]:
     starts, ends = (map(int, form[side].split(",")[:-1]) for side in ("exonStarts", "exonEnds"))
     exons = [(start + 1, end) for start, end in zip(starts, ends, strict=True)]
     coding = [(max(start, form["cdsStart"] + 1), min(end, form["cdsEnd"])) for start, end in exons]

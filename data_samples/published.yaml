@@ -2,7 +2,7 @@
 # A file's address follows the base address of LOCUSLENS_PUBLISHED, and its licence is that of its repository.
 loci:
   TNFSF15:
-    story: "Crohn's disease probably shares a variant with TNFSF15's expression in BLUEPRINT's monocytes, though the call is a close one. In DICE's monocytes it falls just short, and in LCLs there is no eQTL to compare."
+    story: "Crohn's disease and TNFSF15's expression in monocytes lie on one haplotype. coloc calls them shared, but two variants in LD cannot be ruled out. In LCLs there is no eQTL to compare."
     cite: [de_lange, blueprint, dice, bulyk, genomes]
     build: GRCh38
     panel: {file: ibd_104.rds, form: r_genotypes}
@@ -28,7 +28,7 @@ loci:
     - {name: CARD9 in LCLs, file: CARD9.LCL_GGGT_meta.sumstat, type: quantitative, sd: 1, gene: CARD9, cells: LCLs}
     - {name: LCL chromatin accessibility, file: CARD9.ATAC_chr9_136372421_136374081.Kumasaka.sumstat, type: quantitative, sd: 1, cells: LCLs, n: 100}
   ATG16L1:
-    story: "The missense variant T300A (rs2241880) is one of some two dozen in tight LD. Switch on the coding prior to see what it does to such a tie."
+    story: "The missense variant T300A (rs2241880) is one of some two dozen in tight LD. Switch on the protein-altering prior to see what it does to such a tie."
     cite: [de_lange, bulyk, genomes]
     build: GRCh38
     panel: {file: ibd_43.rds, form: r_genotypes}
@@ -117,7 +117,7 @@ loci:
     - {name: Rheumatoid arthritis, file: ELMO1_RA_Ishigaki_2021_EUR.sumstat, type: binary, n: 97173, cases: 22350}
     - {name: Primary biliary cholangitis, file: ELMO1_PBC_Cordell_2021.sumstat, type: binary}
   IL6R:
-    story: "Rheumatoid arthritis peaks beside a strong eQTL, but overlap is not colocalization. Choose Crohn's disease as the trait: one of its three peaks does match the eQTL. There is no LD panel here."
+    story: "Rheumatoid arthritis peaks beside a strong eQTL, but overlap is not colocalization. Choose Crohn's disease as the trait: one of its three peaks is on the eQTL's haplotype. There is no LD panel here."
     cite: [ishigaki, de_lange, bulyk]
     build: GRCh38
     tracks:

@@ -21,11 +21,12 @@ ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 MANUAL = "\n".join(PAGES.values())
 PLACEHOLDERS = {"FILE": "gwas.tsv", "COMMAND": "finemap"}
-# Far too small to measure anything. Geuvadis needs a download, so it is only imported.
+# Far too small to measure anything. Those that need a download are only imported.
 SMALL = {
     "calibration": "--seeds 0 1 --plot plot.png",
     "classroom": "2",
     "colocalization": "2",
+    "followup": "--seeds 0 1",
     "importing": "2000 1",
     "matrices": "0 1",
     "pairs": "--seeds 0 1 --plot plot.png",

@@ -2,7 +2,6 @@
 
 from functools import cache
 from itertools import product
-from os.path import commonpath
 
 from locuslens.core.data.genes import Change, Transcript
 
@@ -33,9 +32,9 @@ def is_spelled(*alleles: str) -> bool:
 
 def trimmed(first: str, second: str) -> tuple[int, str, str]:
     """How many bases two alleles start with in common, and what is left of each without their common ends."""
-    skipped = len(commonpath([first, second]))
+    skipped = _same_start(first, second)
     first, second = first[skipped:], second[skipped:]
-    tail = len(commonpath([first[::-1], second[::-1]]))
+    tail = _same_start(first[::-1], second[::-1])
     return skipped, first[: len(first) - tail], second[: len(second) - tail]
 
 
@@ -81,7 +80,7 @@ def _replaced(gene: str, sequence: str, start: int, old: str, new: str, allele: 
     before, after = (
         translate(sequence[first:start] + bases + sequence[end : end + _LOOK_AHEAD]) for bases in (old, new)
     )
-    same = len(commonpath([before, after]))
+    same = _same_start(before, after)
     if before == after and len(old) == len(new):
         codon = first // 3 + 1
         return Change(gene, "synonymous", codon, f"{before[0]}{codon}{before[0]}")
@@ -95,3 +94,9 @@ def _replaced(gene: str, sequence: str, start: int, old: str, new: str, allele: 
     was, now = before[same : last + 1], after[same : last + 1]
     kind = "stop_gained" if "*" in now else "stop_lost" if "*" in was else "start_lost" if codon == 1 else "missense"
     return Change(gene, kind, codon, f"{was}{codon}{now}", allele)
+
+
+def _same_start(first: str, second: str) -> int:
+    """How many letters they start with in common."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((at for at, (one, other) in pairs if one != other), min(len(first), len(second)))

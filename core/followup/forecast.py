@@ -13,7 +13,7 @@ from locuslens.core.finemapping.sets import CredibleSet
 from locuslens.core.followup.effects import signal_effects
 
 _CANDIDATES, _DRAWS = 400, 400
-IMPRECISION = 0.002
+IMPRECISION = 0.004
 """No study is exact: each unit of the new data's z² adds this to the variance of their z. Tuned on simulations."""
 
 
@@ -54,17 +54,18 @@ def forecast(fit: Fit, found: CredibleSet, times: float, other: Locus | None = N
 
 def _linkage(locus: Locus, rows: Indices, other: Locus) -> tuple[Floats, Floats]:
     """The candidates' r among the new people, and how much larger each one's z is there, for its frequency."""
-    theirs = np.full(len(locus), -1)
-    common = (np.arange(len(locus)),) * 2 if other is locus else overlap(locus, other).rows
-    theirs[common[0]] = common[1]
-    theirs = theirs[rows]
-    known = (theirs >= 0) & other.has_ld[theirs]
-    if other.ld is None or other.ld_problem or not known.any():
+    if other.ld is None or other.ld_problem or not locus.has_ld[rows].any():
         raise Refusal(f"A forecast needs LD, which {other.trait.label} lacks for this signal.")
     # New people cannot be simulated for a variant without LD, so it follows the likeliest that has some.
-    stand_in = np.where(known, np.arange(len(rows)), known.argmax())
-    r = other.ld.r_or_zero(theirs[stand_in], theirs[stand_in]).astype(np.float64)
+    rows = np.where(locus.has_ld[rows], rows, rows[locus.has_ld[rows].argmax()])
+    if other is locus:
+        return other.ld.r_or_zero(rows, rows).astype(np.float64), np.ones(len(rows))
+    places, common = np.full(len(locus), -1), overlap(locus, other).rows
+    places[common[0]] = common[1]
+    theirs = places[rows]
     ours, new = locus.column("panel_frequency")[rows], other.column("panel_frequency")[theirs]
-    ours = np.where(np.isnan(ours), locus.column("maf")[rows], ours)
-    ratio = new * (1 - new) / np.maximum(ours * (1 - ours), 1e-4)
-    return r, np.ones(len(rows)) if other is locus else np.sqrt(np.nan_to_num(ratio, nan=1))[stand_in]
+    spread = np.sqrt(np.nan_to_num(new * (1 - new) / np.maximum(ours * (1 - ours), 1e-4), nan=1))
+    # One that the other panel lacks is taken not to vary in its people.
+    return other.ld.r_or_zero(theirs.clip(0), theirs.clip(0)).astype(np.float64), spread * (
+        (theirs >= 0) & other.has_ld[theirs]
+    )

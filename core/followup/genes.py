@@ -8,6 +8,7 @@ import pandas as pd
 
 from locuslens.core.annotation.consequences import consequences_of, distance_text
 from locuslens.core.coloc.colocalize import Colocalization
+from locuslens.core.coloc.constants import DISTINCT
 from locuslens.core.coloc.sharing import SignalPair
 from locuslens.core.data.arrays import Floats, Indices, inside
 from locuslens.core.data.constants import GENE_REACH
@@ -32,7 +33,7 @@ class Qtl:
 
     trait: Trait
     answer: str
-    """It is "shared", "distinct", or one of the verdict's reasons why it cannot tell."""
+    """It is "shared", "unlikely", "distinct", or one of the verdict's reasons why it cannot tell."""
     probability: float | None = None
     direction: int = 0
     """Of the gene, on the allele that raises the trait."""
@@ -188,5 +189,6 @@ def _qtl(fit: Fit, found: CredibleSet, coloc: Colocalization) -> Qtl:
         return Qtl(trait, "shared", chance, best.direction)
     if best.call == "shared" or (best.is_linked and best.call != "distinct"):
         return Qtl(trait, best.call.replace("cannot_tell", "same_haplotype"), best.probability, best.direction)
-    is_distinct = verdict.kind is None and all(pair.probability <= _WORTH_NAMING for pair in pairs)
-    return Qtl(trait, "distinct" if is_distinct else "too_weak", best.probability)
+    if best.probability > DISTINCT:
+        return Qtl(trait, "too_weak", best.probability)
+    return Qtl(trait, "distinct" if verdict.call == "distinct" else "unlikely", best.probability)

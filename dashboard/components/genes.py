@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 
 from locuslens.core import Locus, Refusal
 from locuslens.core.annotation import distance_text
-from locuslens.core.data import count, some
+from locuslens.core.data import some
 from locuslens.core.finemapping import CredibleSet
 from locuslens.core.followup import RULE, GeneEvidence, Qtl, forecast
 from locuslens.dashboard.components.cards import bar, card, chip, listing, probability
@@ -25,7 +25,7 @@ _HEADINGS = {
     "Gene": "",
     "Points": RULE,
     "Distance": "From the set's variants to the gene's transcript, weighted by their PIPs.",
-    "Protein-altering PIP": "The share of the set's probability on variants that change this gene's protein.",
+    "Protein PIP": "The share of the set's probability on variants that change this gene's protein.",
     "Enhancer links": "The share of the set's probability in enhancers that are linked to this gene.",
     "QTL": "Colocalization under the usual priors. ▲ and ▼ show whether the gene rises or falls with the trait.",
 }
@@ -68,13 +68,15 @@ def _gene_row(gene: GeneEvidence, number: int) -> list[Any]:
         "unknown" if gene.distance is None else "inside" if gene.distance < 1 else distance_text(gene.distance),
         html.Span(probability(gene.protein_pip), title=gene.protein_variant) if gene.protein_variant else "none",
         untested("No enhancer links are at hand.") if gene.linked_pip is None else links,
-        [*map(_qtl, gene.qtls)] or untested("This locus has no QTL of this gene."),
+        [_qtl(qtl, gene) for qtl in gene.qtls] or untested("This locus has no QTL of this gene."),
     ]
 
 
-def _qtl(qtl: Qtl) -> Component:
+def _qtl(qtl: Qtl, gene: GeneEvidence) -> Component:
+    is_only = sum(other.cells == qtl.cells for other in gene.qtls) == 1
+    name = qtl.cells if is_only else qtl.trait.name.removeprefix(f"{gene.name} in ")
     return html.Div(
-        f"{qtl.cells}: {qtl}",
+        f"{name}: {qtl}",
         className=qtl.answer if qtl.answer in ("shared", "distinct") else "",
         title=qtl.trait.label,
     )
@@ -127,8 +129,8 @@ def shortlist_card(scene: Scene) -> Component | None:
 def forecast_card(scene: Scene) -> Component | None:
     if not scene.signals or not scene.locus.has_ld.any():
         return None
-    plans: dict[str, tuple[int, Locus | None]] = {"2× the sample": (2, None), "5×": (5, None)}
-    plans |= {f"2×, adding {other.trait.name}": (2, other) for other in other_ancestries(scene)}
+    plans: dict[str, tuple[int, Locus | None]] = {"2×": (2, None), "5×": (5, None)}
+    plans |= {f"+ {other.trait.name}": (2, other) for other in other_ancestries(scene)}
 
     def size(found: CredibleSet, times: int, other: Locus | None) -> Any:
         with suppress(Refusal):
@@ -136,17 +138,14 @@ def forecast_card(scene: Scene) -> Component | None:
             return [html.B(f"{expected.median:,}"), html.Span(f" ({expected.low}–{expected.high})", className="muted")]
         return "no LD"
 
-    rows = [["Now", *(count(len(found), "variant") for found in scene.signals.values())]]
-    rows += [[name, *(size(found, *plan) for found in scene.signals.values())] for name, plan in plans.items()]
+    rows = [
+        [chip(number), f"{len(found):,}", *(size(found, *plan) for plan in plans.values())]
+        for number, found in scene.signals.items()
+    ]
     about = (
         "Simulated on this locus's LD: the median set size, and the range of eight in ten simulations. Another "
         "ancestry is offered where a cohort or a trait here has a panel of one."
     )
-    headings = {"": "", **{f"Signal {number}": "" for number in scene.signals}}
-    return card(
-        "Set size with more people",
-        listing(headings, rows),
-        html.P("Simulated.", className="muted"),
-        about=about,
-        id="forecast",
-    )
+    headings = {"": "", "Now": "", **{name: "As many people again." if name[0] == "+" else "" for name in plans}}
+    note = html.P("Simulated, for twice and five times the sample.", className="muted")
+    return card("Set size with more people", listing(headings, rows), note, about=about, id="forecast")

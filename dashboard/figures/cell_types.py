@@ -7,7 +7,7 @@ import numpy as np
 from locuslens.core.data import Indices
 from locuslens.dashboard.figures.genes import segments
 from locuslens.dashboard.figures.stack import Frame, Subplot
-from locuslens.dashboard.figures.style import Trace
+from locuslens.dashboard.figures.style import Trace, note
 
 _ROW_PIXELS = 9
 
@@ -15,7 +15,7 @@ _ROW_PIXELS = 9
 def cell_types(
     elements: Mapping[str, Indices], peaks: Mapping[str, Indices], ticked: Collection[str], frame: Frame
 ) -> Subplot:
-    """Peaks of open chromatin, where there are any, are drawn as thinner and darker marks over the elements."""
+    """Peaks of open chromatin, where there are any, are drawn as thinner marks over the elements."""
     theme, names = frame.screen.theme, list(elements)
     y_axis = {
         "range": [len(names) - 0.5, -0.5],
@@ -33,7 +33,10 @@ def cell_types(
         return segments(start, y, end, y) | {"line": {"color": colour, "width": width}}
 
     traces = [marks(elements, theme.accent, 6), *([marks(peaks, theme.r2_bins[3], 3)] if peaks else [])]
-    return Subplot(y_axis, _ROW_PIXELS * len(names), traces=traces)
+    key = f'<span style="color:{theme.accent}">elements</span>'
+    key += f', <span style="color:{theme.r2_bins[3]}">open chromatin</span>' if peaks else ""
+    label = note(key, 1, 1, theme.muted, xref="paper", yref=" domain", xanchor="right", yanchor="bottom", yshift=-3)
+    return Subplot(y_axis, _ROW_PIXELS * len(names), traces=traces, notes=[label])
 
 
 def _in_pixels(intervals: Indices, frame: Frame) -> Indices:

@@ -87,5 +87,5 @@ def test_coloc_abf__real_tnfsf15(shared):
     )
     coloc = colocalize(crohns, eqtl, "abf")
     assert (coloc.results[0].variants, round(coloc.results[0].posterior["H4"], 3)) == (4551, 0.965)
-    assert coloc.verdict.call == "shared"
-    assert "The risk allele lowers TNFSF15 expression." in coloc.verdict.reasons
+    assert coloc.verdict.kind == "same_haplotype"
+    assert "The risk haplotype lowers TNFSF15 expression." in coloc.verdict.reasons

@@ -69,7 +69,7 @@ def test_read_prints_gwas_ssf_and_keeps_text_from_becoming_a_formula(cli, tmp_pa
         (["finemap", GWAS, "--ld", GWAS], "gwas_shared.tsv.gz: "),
         (["finemap", GWAS, "--method", "susie"], "needs LD"),
         (["finemap", GWAS, "--method", "magic"], "invalid choice"),
-        (["finemap", GWAS, "--prior", "magic"], "Choose from: coding"),
+        (["finemap", GWAS, "--prior", "magic"], "Choose from: protein, coding"),
         (["finemap", GWAS, "--n", "-5"], "sample size"),
         (["read", GWAS, "--region", "22"], "not a region"),
         (["read", GWAS, "--region", "1:1-2"], "no variants lie in"),

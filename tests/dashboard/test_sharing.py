@@ -50,7 +50,7 @@ def test_methods_are_written_from_the_settings_used(engine):
         "80% coverage",
         "Near a TSS ×7",
         "SD 0.3",
-        "within 100 kb",
+        "Only variants in chr22:39.6",
         "p12 = 1e-06",
         "Conditioned on: 22:39660829:T:C",
         "Dropped by hand: 22:39747671:T:A",

@@ -23,9 +23,9 @@ def test_a_cluster_need_not_hold_the_first_trait():
 
 
 def test_a_trait_between_two_distinct_ones_does_not_chain_them():
-    found = groups(peak(100, 16), peak(101, 4.8), peak(102, 16))
-    assert not any({0, 2} <= set(group) for group in found)
-    assert any(len(group) == 2 for group in found)
+    clusters = colocalize(*map(base, (peak(100, 16), peak(101, 4.8), peak(102, 16)))).clusters
+    assert [[*cluster.haplotype] for cluster in clusters] == [[0, 1], [0, 1, 2], [1, 2]]
+    assert not any({0, 2} <= set(cluster.traits) for cluster in clusters)
 
 
 def test_the_joint_set_is_narrower_than_any_members():
@@ -51,7 +51,7 @@ def test_effects_are_put_on_the_allele_that_raises_the_first_trait():
 
 
 def test_an_unresolved_neighbour_is_linked_but_no_member():
-    ours, _ = colocalize(base(), base(-peak(103, 6))).clusters
+    ours, _ = colocalize(base(peak(100, 6)), base(-peak(101, 6))).clusters
     assert ([*ours.traits], [*ours.haplotype], ours.direction(1)) == ([0], [0, 1], -1)
 
 
@@ -88,7 +88,7 @@ def test_the_joint_set_keeps_a_cause_that_one_trait_lacks__whatever_the_order(st
     for loci in ([lacking, *whole], [*whole, lacking]):
         (cluster,) = colocalize(*loci).clusters
         assert len(cluster.members) == 3
-        assert next(iter(cluster.credible_set)) == "s99"
+        assert next(iter(cluster.credible_set)) == "s100"
 
 
 def test_a_first_trait_that_is_unfit_or_has_no_alleles_does_not_spoil_the_others():

@@ -100,10 +100,11 @@ def test_a_weak_eqtl_that_a_neighbour_could_explain_is_on_the_same_haplotype():
 
 
 def test_weights_that_make_the_call_are_named():
-    loci, weights = (base(peak(100, 6)), other(peak(103, 6))), np.where(ROWS == 101, 200, 1)
-    flat, informed = (colocalize(*loci, weights=(w, w)).verdict for w in (None, weights))
-    assert (flat.call, informed.summary) == ("cannot_tell", "Shared with other, because of the priors.")
-    assert f"{flat.probability:.3f}" in informed.reasons[1]
+    loci = base(peak(100, 6)), other(peak(101, 6))
+    weights, theirs = (np.where(row == ROWS, 1000, 1) for row in (99, 100))
+    flat, informed = colocalize(*loci).verdict, colocalize(*loci, weights=(weights, theirs)).verdict
+    assert (flat.call, informed.summary) == ("cannot_tell", "Distinct from other, because of the priors.")
+    assert f"{flat.probability:.3f}" in informed.reasons[-1]
     assert "priors" not in colocalize(base(), other(peak(100)), weights=(weights, weights)).verdict.summary
 
 
@@ -127,7 +128,19 @@ def test_without_ld_a_trait_that_shows_at_the_others_peak_is_not_distinct():
     assert colocalize(*loci).verdict.call == "distinct"
     verdict = colocalize(*(replace(locus, ld=None) for locus in loci)).verdict
     assert verdict.call == "cannot_tell"
-    assert "only signed LD could explain away" in " ".join(verdict.reasons)
+    assert verdict.kind == "same_haplotype"
+
+
+def test_unlinked_peaks_are_not_said_to_be_on_one_haplotype():
+    verdict = colocalize(*(replace(locus, ld=None) for locus in (base(peak(80, 15)), other(peak(130, 15))))).verdict
+    assert verdict.summary == "It would take LD to tell if shared with other."
+
+
+def test_faint_coincidences_far_from_every_signal_do_not_make_a_call():
+    def chance(far):
+        return colocalize(bare(peak(30, 6) + far), bare(peak(31, 6) + far)).verdict.probability
+
+    assert chance(3.0 * (ROWS == 180)) == pytest.approx(chance(0), abs=0.02)
 
 
 def test_p_values_alone_give_a_verdict():

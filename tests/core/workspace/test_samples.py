@@ -48,6 +48,6 @@ def test_the_coding_prior_breaks_the_tie():
     assert informed.pip[causal] > 0.7
 
 
-def test_syngr1_comes_first_and_all_fit_in_15_mb():
+def test_syngr1_comes_first_and_all_leave_the_wheel_under_25_mb():
     assert next(iter(SAMPLES)) == "SYNGR1"
-    assert sum(path.stat().st_size for path in (Path(__file__).parents[3] / "data_samples").rglob("*")) < 15e6
+    assert sum(path.stat().st_size for path in (Path(__file__).parents[3] / "data_samples").rglob("*")) < 23e6

@@ -42,7 +42,7 @@ def test_a_verdict_says_when_it_is_conditioned(installed):
 @pytest.mark.parametrize(
     ("key", "other", "h3", "h4", "call"),
     [
-        ("TNFSF15", 1, 0.035, 0.965, "shared"),
+        ("TNFSF15", 1, 0.035, 0.965, "cannot_tell"),
         ("TNFSF15", 3, 0.203, 0.017, "cannot_tell"),
         ("CARD9", 1, 0.007, 0.993, "shared"),
         ("ATG16L1", 1, 0.116, 0.884, "cannot_tell"),
@@ -56,10 +56,12 @@ def test_coloc_agrees_with_the_reference(installed, key, other, h3, h4, call):
     assert coloc.verdict.call == call
 
 
-def test_at_il6r_crohns_disease_shares_the_eqtl_and_arthritis_does_not(installed):
+def test_at_il6r_crohns_disease_leans_to_the_eqtl_and_arthritis_does_not(installed):
     arthritis, expression, _, crohns = traits(installed, "IL6R")
-    calls = [one.verdict.call for one in colocalize(expression, crohns, arthritis).comparisons]
-    assert calls == ["shared", "cannot_tell"]
+    verdicts = [one.verdict for one in colocalize(expression, crohns, arthritis).comparisons]
+    with_crohns, with_arthritis = (max(pair.probability for pair in one.pairs if pair.is_found) for one in verdicts)
+    assert with_crohns > 0.5 > 0.2 > with_arthritis
+    assert (verdicts[0].is_linked, verdicts[1].is_linked) == (True, False)
 
 
 def test_elmo1_is_one_cluster(installed):

@@ -56,12 +56,13 @@ def judged(locus, others, links):
     """The ranking's and the nearest gene's choices for the strongest signal, and the genes around it."""
     fit = finemap(locus, usual_method(locus))
     found, qtls = fit.credible_sets[0], [other for other in others if other.trait.is_of_a_gene]
-    best = rank_genes(fit, found, colocalize(locus, *qtls).comparisons if qtls else (), links.links(locus))[0]
+    ranked = rank_genes(fit, found, colocalize(locus, *qtls).comparisons if qtls else (), links.links(locus))
+    best = ranked[0].name if ranked else None
     chromosome, at = locus.region.chromosome, int(locus.position[found.lead])
     around = genes_in(Region(chromosome, at, at).widened(REACH), locus.build)
     return {
         "trait": locus.trait.name,
-        "ranking": best.name,
+        "ranking": best,
         "nearest": nearest_gene(chromosome, at, locus.build),
     }, around
 

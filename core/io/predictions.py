@@ -11,7 +11,7 @@ from locuslens.core.annotation.protein import trimmed
 from locuslens.core.data.findings import Finding, Refusal
 from locuslens.core.data.genes import Change, Gene
 from locuslens.core.data.locus import Locus
-from locuslens.core.data.region import chromosome_name
+from locuslens.core.data.region import Region, chromosome_name
 from locuslens.core.io.files import GENOTYPE_RATIO, open_text, reading
 from locuslens.core.runtime.jobs import progress
 
@@ -59,6 +59,20 @@ def with_predictions(locus: Locus, path: Path) -> Locus:
     message = f"{path.name} has consequences for {len(found):,} of the {len(locus):,} variants of {locus.trait.name}."
     findings = (*locus.findings, Finding("consequences_matched", "note", message))
     return replace(locus, predictions=changes, other_rsids=rsids | dict(locus.other_rsids), findings=findings)
+
+
+def lines_within(path: Path, region: Region) -> str:
+    """The header and the region's lines, without any genotypes."""
+    kept, is_vcf = [], False
+    with reading(path), open_text(path, GENOTYPE_RATIO) as lines:
+        for line in lines:
+            is_vcf |= line.startswith("#CHROM")
+            place = re.match(r"([^\t]+)\t(\d+)\t", line) if is_vcf else re.search(r"\t([\w.]+):(\d+)[-\t]", line)
+            if place is None or (
+                chromosome_name(place[1]) == region.chromosome and region.start <= int(place[2]) <= region.end
+            ):
+                kept.append("\t".join(line.rstrip("\n").split("\t")[: 8 if is_vcf else None]) + "\n")
+    return "".join(kept)
 
 
 class _Matcher:

@@ -1,5 +1,6 @@
 """What a file is for, as far as its name and first lines tell."""
 
+import re
 from pathlib import Path
 
 from locuslens.core.data.findings import Refusal
@@ -19,6 +20,7 @@ ROLES = {
     "weights": "Prior: weights",
     "pips": "Another program's PIPs",
     "genes": "Gene models",
+    "consequences": "VEP's or SnpEff's output",
     "recombination": "Recombination map",
     "chain": "Liftover chain",
 }
@@ -63,11 +65,13 @@ def likely_role(path: Path) -> str:
         return role
     try:
         with reading(path):
-            if suffix in ("bed", "vcf"):
-                with open_bytes(path) as file:
-                    head = file.read(2**16)
-                if suffix == "bed":
-                    return "ld" if head.startswith(BED_MAGIC) else "track"
+            with open_bytes(path) as file:
+                head = file.read(2**16)
+            if suffix == "bed":
+                return "ld" if head.startswith(BED_MAGIC) else "track"
+            if re.search(rb"#Uploaded_variation\t|INFO=<ID=(CSQ|ANN),", head) and b"##FORMAT" not in head:
+                return "consequences"
+            if suffix == "vcf":
                 return "statistics" if b"ID=ES," in head or b"\tES:" in head else "ld"
             fields = open_table(path).fields
     except Refusal:

@@ -5,6 +5,7 @@ import gzip
 import json
 import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import astuple, dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,7 @@ from locuslens.core.io.load import aligned, load_locus, naming_builds
 from locuslens.core.io.metadata import OWN_LINE
 from locuslens.core.io.panel import Panel, read_panel, write_panel
 from locuslens.core.io.people import People
+from locuslens.core.io.predictions import lines_within, with_predictions
 from locuslens.core.io.source import Source
 from locuslens.core.io.sumstats import SummaryStatistics, read_sumstats
 from locuslens.core.io.tracks import read_genetic_map, read_pips, read_tracks, read_weights
@@ -69,6 +71,7 @@ class LocusPlan:
     pips: Path | None = None
     genes: Path | None = None
     recombination: Path | None = None
+    consequences: Path | None = None
     more: Mapping[str, Any] = field(default_factory=dict)
     """Further keys of the manifest."""
 
@@ -121,6 +124,8 @@ def write_locus(plan: LocusPlan, folder: Path) -> None:
     if plan.pips:
         read_pips(plan.pips, loci[0]).rename_axis("variant_id").rename("pip").to_csv(folder / "pips.tsv", sep="\t")
         entries[0]["pips"] = "pips.tsv"
+    if plan.consequences:
+        _write_consequences(plan.consequences, loci, entries, folder)
     manifest["traits"] = {f"trait{at}": entry for at, entry in enumerate(entries, 1)}
     manifest |= _write_tracks(plan, loci[0], folder)
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
@@ -156,6 +161,17 @@ def _write_trait(plan: LocusPlan, at: int, folder: Path) -> tuple[dict[str, Any]
     return {key: value for key, value in (entry | dict(trait.more)).items() if value is not None}, replace(
         locus, trait=replace(locus.trait, name=trait.name)
     )
+
+
+def _write_consequences(path: Path, loci: Sequence[Locus], entries: Sequence[dict[str, Any]], folder: Path) -> None:
+    """The first trait must have some of its variants. Another that has none does without."""
+    with_predictions(loci[0], path)
+    kept = folder / "consequences.txt"
+    kept.write_text(lines_within(path, loci[0].region.widened(_TRACK_MARGIN)), encoding="utf-8")
+    for locus, entry in zip(loci, entries, strict=True):
+        with suppress(Refusal):
+            with_predictions(locus, kept)
+            entry["consequences"] = kept.name
 
 
 def _whole_file(plan: LocusPlan, at: int) -> SummaryStatistics:

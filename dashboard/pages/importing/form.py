@@ -185,6 +185,7 @@ class Form:
             self.one("pips"),
             self.one("genes"),
             self.one("recombination"),
+            self.one("consequences"),
         )
 
     def save(self, workspace: Workspace) -> None:

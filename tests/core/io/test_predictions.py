@@ -1,7 +1,9 @@
 import pytest
 
 from locuslens.core import Refusal, annotation_table, load_locus
-from locuslens.core.io import records
+from locuslens.core.io import likely_role, records
+from locuslens.core.workspace import LocusPlan, TraitFile, write_locus
+from locuslens.core.workspace.loci import read_dataset
 from tests.core.annotation.genome import Genome
 
 VARIANTS = [(3034, "A", "G"), (3039, "T", "C"), (3050, "CAT", "C"), (3060, "GTTT", "G"), (3200, "A", "T")]
@@ -87,3 +89,16 @@ def test_each_form_gives_the_genes_own_transcript__whichever_allele_is_the_effec
 def test_a_wrong_file_is_refused(tmp_path, text, message):
     with pytest.raises(Refusal, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(("kind", "name"), [("table", "vep.txt"), ("csq", "vep.vcf"), ("ann", "snpeff.vcf")])
+def test_an_imported_locus_keeps_its_consequences(tmp_path, kind, name):
+    files = Genome.random(0, "+").files(tmp_path, VARIANTS)
+    (path := tmp_path / name).write_text(FILES[kind])
+    assert likely_role(path) == "consequences"
+    (saved := tmp_path / "saved").mkdir()
+    write_locus(LocusPlan("Mine", [TraitFile(files["path"], "Trait")], genes=files["genes"], consequences=path), saved)
+    path.unlink()
+    rows = records(annotation_table(read_dataset(saved).first.load()))
+    assert [(row["consequence"], row["protein_change"]) for row in rows] == RIGHT
+    assert "2:3034" not in (saved / "consequences.txt").read_text()

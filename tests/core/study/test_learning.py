@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from locuslens.core.data.region import Region
-from locuslens.core.study.priors.learn import learn
+from locuslens.core.study.priors.learn import learn, rank_cell_types
 from locuslens.core.study.records import LocusResult, Site, SufficientStatistics, TileResult
 from locuslens.core.study.summary import hierarchical, mixture, shared_loci
 
@@ -78,6 +78,18 @@ def test_a_chromosomes_own_data_do_not_move_its_weights():
 
 def test_nothing_is_learned_from_a_few_loci():
     assert all("takes 10 loci" in prior.note for prior in learn(LABELS, *drawn(8, loci=3)).priors.values())
+
+
+def test_the_cell_type_that_holds_the_causes_is_ranked_first():
+    def with_cell_types(result):
+        classes = np.pad(CLASSES, ((0, 0), (2, 4))).tolist()  # B is the real one, and NK the decoy
+        return LocusResult(site=result.site, cell_statistics=result.statistics.model_copy(update={"classes": classes}))
+
+    results = [*map(with_cell_types, drawn(30)[0])]
+    best, *rest = rank_cell_types(results)
+    assert (best.annotation, best.interval[0] > 1) == ("B", True)
+    assert all(effect.interval[0] < 1 for effect in rest)
+    assert rank_cell_types(results[:5]) == rank_cell_types(drawn(30)[0]) == []
 
 
 def test_the_shares_of_pairs_and_of_loci_are_recovered():

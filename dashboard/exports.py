@@ -37,7 +37,7 @@ def _meeting(query: str, engine: Engine) -> Meeting:
 
 
 def _variants(scene: Scene) -> pd.DataFrame:
-    return variant_rows(scene).assign(trait=scene.locus.trait.label)
+    return variant_rows(scene, annotated=True).assign(trait=scene.locus.trait.label)
 
 
 def _signals(scene: Scene) -> pd.DataFrame:

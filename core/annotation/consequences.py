@@ -11,6 +11,7 @@ from locuslens.core.data.arrays import Floats, Indices, inside
 from locuslens.core.data.constants import GENE_REACH, PROMOTER_REACH
 from locuslens.core.data.genes import Change, Gene, Transcript
 from locuslens.core.data.locus import Locus
+from locuslens.core.data.region import Region
 
 _PLACES = ("coding", "splice_site", "5_prime_UTR", "3_prime_UTR", "promoter", "intron", "noncoding_exon", "intron")
 """Where genes overlap, the earliest of these decides. The last two are of genes that code for no protein."""
@@ -65,11 +66,20 @@ def distance_text(bases: float) -> str:
 @lru_cache(maxsize=32)
 def consequences_of(locus: Locus) -> Consequences:
     genes = locus.genes(locus.region.widened(GENE_REACH))
-    found = _by_gene_models(locus, genes) if genes is not None else _unknown(len(locus))
+    found = _by_gene_models(locus, _relevant(genes, locus.region)) if genes is not None else _unknown(len(locus))
     for name, change in locus.predictions.items():
         if (row := locus.rows.get(name)) is not None:
             found.changes[row], found.gene[row], found.distance[row] = change, change.gene or found.gene[row], 0
     return found
+
+
+def _relevant(genes: tuple[Gene, ...], region: Region) -> tuple[Gene, ...]:
+    """Those that reach into the region, and the next that codes for a protein on each side."""
+    near, coding = region.widened(PROMOTER_REACH), [gene for gene in genes if len(gene.transcript.coding)]
+    before = [gene.transcript.exons[-1, 1] for gene in coding if gene.transcript.exons[-1, 1] < near.start]
+    after = [gene.transcript.exons[0, 0] for gene in coding if gene.transcript.exons[0, 0] > near.end]
+    start, end = max(before, default=near.start), min(after, default=near.end)
+    return tuple(gene for gene in genes if gene.end >= start and gene.start <= end)
 
 
 def _unknown(size: int) -> Consequences:

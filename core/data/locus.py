@@ -23,7 +23,6 @@ from locuslens.core.data.statistics import GENOME_WIDE_Z, log10p_from_z
 
 TraitType = Literal["binary", "quantitative"]
 MAX_VARIANTS = 100_000
-_RSID = re.compile(r"rs\d+")
 
 # The variant table: every column, and what it holds where the source has nothing.
 SCHEMA: dict[str, Any] = {
@@ -230,7 +229,8 @@ class Locus:
     @cached_property
     def rsids(self) -> list[str]:
         """Empty where no file gives one."""
-        return [rsid_in(name) or self.other_rsids.get(name, "") for name in self.ids]
+        own = _rsids_in(self.ids)
+        return [rsid or self.other_rsids.get(name, "") for name, rsid in zip(self.ids, own, strict=True)]
 
     @cached_property
     def labels(self) -> list[str]:
@@ -247,8 +247,10 @@ class Locus:
 
     def named_by(self, ids: Sequence[str], rows: Indices) -> Self:
         """With the rsIDs that it lacks, from another file's `ids`. `rows` has each variant's row there, or −1."""
-        lacking = ((self.ids[own], row) for own, row in enumerate(rows.tolist()) if row >= 0 and not self.rsids[own])
-        found = {name: rsid for name, row in lacking if (rsid := rsid_in(ids[row]))}
+        if all(self.rsids):
+            return self
+        theirs = np.array([*_rsids_in(ids), ""], dtype=object)[rows].tolist()
+        found = {name: new for name, own, new in zip(self.ids, self.rsids, theirs, strict=True) if new and not own}
         return replace(self, other_rsids={**self.other_rsids, **found}) if found else self
 
     @property
@@ -364,9 +366,9 @@ class Locus:
         return tuple(self.ids[row] for row in rows[np.argsort(-np.abs(self.z[rows]), kind="stable")])
 
 
-def rsid_in(name: str) -> str:
-    """Of rs123, or of rs123:A:G."""
-    return found[0] if (found := _RSID.match(name)) else ""
+def _rsids_in(ids: Sequence[str]) -> list[str]:
+    """Of rs123, or of rs123:A:G. Empty for any other id."""
+    return [found[0] if found else "" for found in map(re.compile(r"rs\d+").match, ids)]
 
 
 @lru_cache(maxsize=4)

@@ -50,13 +50,14 @@ class SignalEffect:
 
 def effect_of(locus: Locus, row: int, joint_z: float | None = None, inflation: float = 1.0) -> SignalEffect:
     """`joint_z` is its z beside other variants, and `inflation` how much those widen its standard error."""
-    trait, variant, z = locus.trait, locus.variants.iloc[row], float(locus.z[row])
-    effect = SignalEffect(row, float(variant["log10p"]), conditional_z=joint_z)
+    trait, z = locus.trait, float(locus.z[row])
+    effect = SignalEffect(row, float(locus.column("log10p")[row]), conditional_z=joint_z)
     if not trait.signed or trait.effect_allele.basis == "disputed":
         return effect
     turn = 1 if (z if joint_z is None else joint_z) >= 0 else -1
-    raising, other = (variant["effect_allele"], variant["other_allele"])[::turn]
-    frequencies = [value for value in variant[["frequency", "panel_frequency"]] if not np.isnan(value)]
+    raising, other = (locus.variants[name].iloc[row] for name in ("effect_allele", "other_allele")[::turn])
+    frequencies = [locus.column(name)[row] for name in ("frequency", "panel_frequency")]
+    frequencies = [value for value in frequencies if not np.isnan(value)]
     frequency = None if not frequencies else float(frequencies[0] if turn > 0 else 1 - frequencies[0])
     effect = replace(effect, raising=raising, other=other, frequency=frequency)
     with suppress(Refusal):  # it has no standard errors

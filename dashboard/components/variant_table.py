@@ -53,12 +53,14 @@ def _all_rows(scene: Scene) -> pd.DataFrame:
         table = table.assign(your_pip=scene.outside_pips)
     if scene.flat_fit:
         table = table.assign(prior=scene.fit.model.weights, flat_pip=scene.flat_fit.pip)
-    return table.join(annotation_table(scene.locus, scene.dataset.regulation))
+    return table
 
 
-def variant_rows(scene: Scene) -> pd.DataFrame:
+def variant_rows(scene: Scene, *, annotated: bool = False) -> pd.DataFrame:
     """Every variant that passes the filter, in the chosen order."""
     table = _all_rows(scene)
+    if annotated or scene.view.find or "consequence" in scene.view.sort:
+        table = table.join(annotation_table(scene.locus, scene.dataset.regulation))
     if text := scene.view.find.strip().lower():
         in_signal = table["credible_set"].isin([n for n in scene.signals if text in ("signal", f"signal {n}")])
         at_position = table["position"].astype(str).str.startswith(text.replace(",", ""))
@@ -91,12 +93,11 @@ def set_members(scene: Scene) -> Component | None:
 
 
 def _table(scene: Scene, shown: pd.DataFrame) -> Component:
-    columns = {key: column for key, column in COLUMNS.items() if key in shown}
     found, rows = consequences_of(scene.locus), []
-    if shown["consequence"].isna().all():
-        del columns["consequence"]
+    if any(described := [*map(found.describe, shown.index)]):
+        shown = shown.assign(consequence=described)
+    columns = {key: column for key, column in COLUMNS.items() if key in shown}
     for variant, row in zip(shown.index, shown.to_dict("records"), strict=True):
-        row["consequence"] = found.describe(variant) or None
         cells = [html.Td("–" if pd.isna(row[key]) else column.show(row[key])) for key, column in columns.items()]
         cells[0] = html.Td(button(scene.locus.labels[variant], {"index": row["id"]}))
         rows.append(html.Tr(cells, className="selected" if variant == scene.index else None))

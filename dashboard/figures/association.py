@@ -16,7 +16,7 @@ from locuslens.dashboard.figures.style import Figure, Theme, Trace, axis, base_l
 LOG10P = "−log<sub>10</sub> p"
 _BIN_NAMES = ("<0.2", "0.2–0.4", "0.4–0.6", "0.6–0.8", "≥0.8")
 _MOST_POINTS = 4_000
-_DESCRIBED_FROM = 1.5
+_DESCRIBED_FROM = 2
 
 
 def regional(locus: Locus, r2: Floats, index: int | None, frame: Frame, *, legend: bool = True) -> Subplot:
@@ -139,7 +139,8 @@ def _hover_text(locus: Locus) -> tuple[NDArray[np.object_], NDArray[np.object_]]
     found, notes = consequences_of(locus), np.full(len(locus), " ", dtype=object)
     for row in np.flatnonzero((locus.column("log10p") > _DESCRIBED_FROM) | (found.altering > 0)).tolist():
         notes[row] = f"<br>{plain(text)}" if (text := found.describe(row)) else " "
-    return np.array([plain(label, 10_000) for label in locus.labels], dtype=object), notes
+    names = [label if label.isalnum() else plain(label, 10_000) for label in locus.labels]
+    return np.array(names, dtype=object), notes
 
 
 def thin(rows: Indices, x_cell: Floats, y_cell: Floats, r2: Floats, most: int = _MOST_POINTS) -> Indices:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from locuslens.core.data import Indices
-from locuslens.dashboard.figures.genes import segments
+from locuslens.dashboard.figures.genes import blocks
 from locuslens.dashboard.figures.stack import Frame, Subplot
 from locuslens.dashboard.figures.style import Trace, note
 
@@ -26,21 +26,12 @@ def cell_types(
         "zeroline": False,
     }
 
-    def marks(intervals: Mapping[str, Indices], colour: str, width: float) -> Trace:
-        spans = [(_in_pixels(own, frame), names.index(name)) for name, own in intervals.items()]
-        start, end = np.concatenate([own for own, _ in spans]).T
-        y = np.concatenate([np.full(len(own), row) for own, row in spans])
-        return segments(start, y, end, y) | {"line": {"color": colour, "width": width}}
+    def marks(intervals: Mapping[str, Indices], half_height: float, colour: str) -> Trace:
+        rows = np.repeat([names.index(name) for name in intervals], [len(own) for own in intervals.values()])
+        return blocks(np.concatenate([*intervals.values()]), rows, half_height, colour, frame)
 
-    traces = [marks(elements, theme.accent, 6), *([marks(peaks, theme.r2_bins[3], 3)] if peaks else [])]
+    traces = [marks(elements, 0.34, theme.accent), *([marks(peaks, 0.2, theme.r2_bins[3])] if peaks else [])]
     key = f'<span style="color:{theme.accent}">elements</span>'
     key += f', <span style="color:{theme.r2_bins[3]}">open chromatin</span>' if peaks else ""
     label = note(key, 1, 1, theme.muted, xref="paper", yref=" domain", xanchor="right", yanchor="bottom", yshift=-3)
     return Subplot(y_axis, _ROW_PIXELS * len(names), traces=traces, notes=[label])
-
-
-def _in_pixels(intervals: Indices, frame: Frame) -> Indices:
-    """Those on show, none thinner than a pixel, and one of any that would look the same."""
-    step = max(int(frame.bases_per_pixel), 1)
-    seen = intervals[(intervals[:, 1] >= frame.region.start) & (intervals[:, 0] <= frame.region.end)]
-    return np.unique(seen // step + np.array([0, 1]), axis=0) * step

@@ -76,22 +76,27 @@ def recombination(genetic_map: pd.DataFrame, frame: Frame) -> Subplot:
 
 
 def segments(x0: Floats | Indices, y0: Floats | Indices, x1: Floats | Indices, y1: Floats | Indices) -> Trace:
-    return _paths([x0, x1], [y0, y1])
+    gap = np.full(len(x0), np.nan)
+    x, y = (np.column_stack([*ends, gap]).ravel().round(4) for ends in ((x0, x1), (y0, y1)))
+    return {"mode": "lines", "x": x, "y": y, "hoverinfo": "skip"}
 
 
 def blocks(intervals: Indices, y: Floats | Indices, half_height: float, colour: str, frame: Frame) -> Trace:
-    """Filled boxes, none thinner than a pixel."""
+    """Filled boxes, none thinner than a pixel.
+
+    Plotly's time goes by the number of outlines, so each row is one, which runs along the foot of its boxes.
+    """
     seen = (intervals[:, 1] >= frame.region.start) & (intervals[:, 0] <= frame.region.end)
-    start, low, high = intervals[seen, 0], y[seen] - half_height, y[seen] + half_height
-    end = np.maximum(intervals[seen, 1], start + max(frame.bases_per_pixel, 0.8))
-    outline = _paths([start, end, end, start], [low, low, high, high])
-    return outline | {"fill": "toself", "fillcolor": colour, "line": {"width": 0}}
-
-
-def _paths(xs: list[Floats | Indices], ys: list[Floats | Indices]) -> Trace:
-    gap = np.full(len(xs[0]), np.nan)
-    x, y = (np.column_stack([*corners, gap]).ravel().round(4) for corners in (xs, ys))
-    return {"mode": "lines", "x": x, "y": y, "hoverinfo": "skip"}
+    pixel, xs, ys = max(frame.bases_per_pixel, 0.8), [np.empty(0)], [np.empty(0)]
+    for level in np.unique(y[seen]):
+        start, end = np.sort(intervals[seen & (y == level)], axis=0).T
+        end = np.maximum(end, start + pixel)
+        is_apart = np.append(True, start[1:] > end[:-1])  # the rest touch the box before, and merge with it
+        edges = np.column_stack([start[is_apart], end[np.roll(is_apart, -1)]]).ravel()
+        xs += [np.repeat(edges, 2), np.full(1, np.nan)]
+        ys += [level + half_height * np.tile([1, -1, -1, 1], len(edges) // 2), np.full(1, np.nan)]
+    outline = {"mode": "lines", "x": np.concatenate(xs).round(1), "y": np.concatenate(ys).round(4), "hoverinfo": "skip"}
+    return outline | {"fill": "toself", "fillcolor": colour, "line": {"width": 0, "simplify": False}}
 
 
 def _pack(

@@ -129,8 +129,8 @@ def shortlist_card(scene: Scene) -> Component | None:
 def forecast_card(scene: Scene) -> Component | None:
     if not scene.signals or not scene.locus.has_ld.any():
         return None
-    plans: dict[str, tuple[int, Locus | None]] = {"2×": (2, None), "5×": (5, None)}
-    plans |= {f"+ {other.trait.name}": (2, other) for other in other_ancestries(scene)}
+    plans: dict[str, tuple[int, Locus | None]] = {"2× the sample": (2, None), "5× the sample": (5, None)}
+    plans |= {f"2×, adding {other.trait.name}": (2, other) for other in other_ancestries(scene)}
 
     def size(found: CredibleSet, times: int, other: Locus | None) -> Any:
         with suppress(Refusal):
@@ -146,6 +146,6 @@ def forecast_card(scene: Scene) -> Component | None:
         "Simulated on this locus's LD: the median set size, and the range of eight in ten simulations. Another "
         "ancestry is offered where a cohort or a trait here has a panel of one."
     )
-    headings = {"": "", "Now": "", **{name: "As many people again." if name[0] == "+" else "" for name in plans}}
-    note = html.P("Simulated, for twice and five times the sample.", className="muted")
+    headings = dict.fromkeys(["Signal", "Now", *plans], "")
+    note = html.P("Simulated on this locus's LD.", className="muted")
     return card("Set size with more people", listing(headings, rows), note, about=about, id="forecast")

@@ -65,7 +65,7 @@ def _function(scene: Scene, row: int) -> Iterator[tuple[str, str]]:
         yield "Gene", name or "unknown"
         yield "Consequence", found.effect(row) or "unknown"
     if change and change.chance is not None:
-        yield "Amino acid", f"unknown; {'likely' if change.chance > 0.5 else 'unlikely'} to change"
+        yield "Amino acid", f"unknown; likely {'new' if change.chance > 0.5 else 'the same'}"
     elif change and change.allele:
         yield "New protein with", change.allele[:12]
     for gene in locus.genes(locus.region.widened(GENE_REACH)) or ():

@@ -27,8 +27,9 @@ def genes_tab(scene: Scene, screen: Screen) -> Content:
     offers = [offer for offer in (sequence_offer(scene, members), regulation_offer(scene)) if offer]
     side = [
         shortlist_card(scene),
-        forecast_card(scene),
         cards.card("More evidence", *offers) if offers else None,
         cards.card("How genes are ranked", html.P(RULE), class_name="note"),
     ]
-    return Content(over_genes(scene, panels, frame, leading), side, above=genes_card(scene, genes))
+    return Content(
+        over_genes(scene, panels, frame, leading), side, [forecast_card(scene)], above=genes_card(scene, genes)
+    )

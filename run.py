@@ -33,7 +33,19 @@ def install(target: str) -> None:
     print("Installing LocusLens into .venv …", file=sys.stderr)
     if not any(PROGRAMS.glob("pip*")):
         venv.create(ENVIRONMENT, with_pip=True)
-    run("python", "-m", "pip", "install", "-q", "-e", target, "--config-settings", "editable_mode=strict")
+    # Compiling every installed module takes minutes, and most are never imported.
+    run(
+        "python",
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-compile",
+        "-e",
+        target,
+        "--config-settings",
+        "editable_mode=strict",
+    )
     stamp.write_text(state)
 
 
@@ -43,7 +55,7 @@ def main(arguments: list[str]) -> None:
         run("ruff", "check")
         run("ruff", "format", "--check")
         run("lint-imports", "--no-cache")
-        run("mypy")
+        run("mypy", "--num-workers", "2")
         os.environ["OMP_NUM_THREADS"] = "1"  # two test processes already fill two cores
         run("pytest", "-n", "2", "--dist", "loadgroup", *arguments[1:])
     else:

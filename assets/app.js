@@ -151,7 +151,15 @@
     const query = next.toString().replace(/%2C/g, ",").replace(/%3A/g, ":");
     history.pushState(null, "", location.pathname + (query && `?${query}`));
     notify("");
-    changed.some((key) => REOPENS.includes(key.split(".")[0]) || (!fromControl && control(key))) ? open() : request();
+    const reopens = changed.some((key) => REOPENS.includes(key.split(".")[0]) || (!fromControl && control(key)));
+    (reopens ? open() : request()).then(() => changes.index && setTimeout(revealCard, 100));
+  }
+
+  // A click far down the page would otherwise open the variant's card unseen.
+  function revealCard() {
+    const card = document.getElementById("variant");
+    const { top, bottom } = card?.getBoundingClientRect() ?? {};
+    if (bottom < innerHeight / 5 || top > innerHeight) card.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   function notify(text, tone = "") {

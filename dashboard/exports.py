@@ -72,22 +72,28 @@ def _clusters(scene: Scene) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["signal", "trait", "relation", "direction", "joint_credible_set"])
 
 
-def _shortlist(kind: str, query: str, engine: Engine) -> str:
-    chosen = shortlisted(scene := _scene(query, engine))
+def _shortlist(scene: Scene) -> pd.DataFrame:
+    chosen = shortlisted(scene)
     assert chosen is not None
-    return SHORTLIST_FORMATS[kind](shortlist_frame(scene, chosen), scene.locus)
+    return shortlist_frame(scene, chosen)
+
+
+def _shortlist_file(kind: str, query: str, engine: Engine) -> str:
+    scene = _scene(query, engine)
+    return SHORTLIST_FORMATS[kind](_shortlist(scene), scene.locus)
 
 
 def _tables(query: str, engine: Engine) -> bytes:
     scene = _scene(query, engine)
-    sheets = {"Variants": _variants(scene), "Signal effects": _signals(scene), "Genes": _genes(scene)}
+    sheets = {"Variants": _variants(scene), "Signals": _signals(scene), "Genes": _genes(scene)}
+    sheets["Shortlist"] = _shortlist(scene)
     with suppress(Refusal):
         if scene.coloc and scene.other:
             coloc, second = scene.coloc, {"second_trait": scene.other.trait.label}
             sheets["Verdict"] = pd.DataFrame([second | coloc.verdict.record()]).assign(
                 reasons=" ".join(coloc.verdict.reasons)
             )
-            sheets["Signals"] = pd.DataFrame([pair.record() for pair in coloc.verdict.signals]).assign(**second)
+            sheets["Signal pairs"] = pd.DataFrame([pair.record() for pair in coloc.verdict.signals]).assign(**second)
             calls = [result.call for result in coloc.results]
             sheets["Colocalization"] = pd.DataFrame(coloc_records(coloc)).assign(**second, method_says=calls)
     if len(scene.others) > 1:
@@ -144,7 +150,7 @@ def _study(query: str, engine: Engine) -> bytes:
 EXPORTS: dict[str, Callable[[str, Engine], str | bytes]] = {
     "variants.tsv": lambda query, engine: tsv(_variants(_scene(query, engine))),
     "signals.tsv": lambda query, engine: tsv(_signals(_scene(query, engine))),
-    **{f"shortlist.{kind}": partial(_shortlist, kind) for kind in SHORTLIST_FORMATS},
+    **{f"shortlist.{kind}": partial(_shortlist_file, kind) for kind in SHORTLIST_FORMATS},
     "tables.xlsx": _tables,
     "view.py": lambda query, engine: python_script(_scene(query, engine)),
     "report.html": _report,

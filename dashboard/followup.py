@@ -8,14 +8,13 @@ import pandas as pd
 
 from locuslens.core import Locus
 from locuslens.core.annotation import consequences_of
-from locuslens.core.followup import GeneEvidence, Shortlist, rank_genes, shortlist, signal_table
+from locuslens.core.followup import GeneEvidence, Shortlist, leading, rank_genes, shortlist, signal_table
 from locuslens.dashboard.components.coloc_grid import Grid
 from locuslens.dashboard.scene import Scene
 from locuslens.dashboard.view import View
 
 Ranking = dict[int, list[GeneEvidence]]
 """By the signals' numbers."""
-_GENES_LISTED = 3
 _OTHER_ANCESTRY = 0.05
 """The mean gap between two panels' allele frequencies, past which they are taken for different populations."""
 
@@ -34,7 +33,7 @@ def ranking(scene: Scene) -> Ranking | None:
 
 
 def signals_frame(scene: Scene, genes: Ranking | None) -> pd.DataFrame:
-    names = {number: [gene.name for gene in (genes or {}).get(number, [])[:_GENES_LISTED]] for number in scene.signals}
+    names = {number: leading((genes or {}).get(number, [])) for number in scene.signals}
     return signal_table(scene.fit, scene.signals, names)
 
 

@@ -93,7 +93,8 @@ def _moved(elements: pd.DataFrame, before: dict[str, pd.DataFrame], after: dict[
         right = np.searchsorted(position, here["end"]).clip(max=len(position) - 1)
         left = (np.searchsorted(position, here["start"]) - 1).clip(min=0)
         is_sure = (shift[left] == shift[right]) & (left < right)
-        parts.append(here.assign(start=here["start"] + shift[left], end=here["end"] + shift[left])[is_sure])
+        start, end = here["start"] + shift[left], here["end"] + shift[left]
+        parts.append(here.assign(start=start, end=end)[is_sure])
     moved: pd.DataFrame = pd.concat(parts)
     return moved.sort_values(["chromosome", "start"])
 

@@ -17,6 +17,8 @@ _PLACES = ("coding", "splice_site", "5_prime_UTR", "3_prime_UTR", "promoter", "i
 """Where genes overlap, the earliest of these decides. The last two are of genes that code for no protein."""
 _OUTSIDE = len(_PLACES)
 _SPLICE_SITE = 2
+_IS_DELETION = 0.5
+"""Two alleles alone do not tell a deletion from an insertion."""
 _WORDS = {"5_prime_UTR": "5′ UTR", "3_prime_UTR": "3′ UTR", "noncoding_exon": "non-coding exon"}
 
 
@@ -48,6 +50,8 @@ class Consequences:
         words = _WORDS.get(kind, kind.replace("_", " "))
         if (change := self.changes.get(row)) and change.protein_change:
             return f"{words} {change.protein_change}"
+        if change and change.chance is not None and not change.codon:
+            return f"{words}, if a deletion"
         if change and change.codon:
             return f"codon {change.codon}" if kind == "coding" else f"{words} at codon {change.codon}"
         return words
@@ -107,10 +111,33 @@ def _by_gene_models(locus: Locus, genes: tuple[Gene, ...]) -> Consequences:
             change = change or Change(gene.name, "splice_site")
             if row not in changes or change.altering > changes[row].altering:
                 changes[row] = change
+    changes = _reaching(locus, genes, site, alleles) | changes
     names = np.array([*(gene.name for gene in genes), ""], dtype=object)[owner]
     names[list(changes)] = [change.gene for change in changes.values()]
     places = np.array([*_PLACES, "intergenic"], dtype=object)[rank]
     return Consequences(names, places, np.where(owner < len(genes), distance, 0), changes)
+
+
+def _reaching(
+    locus: Locus, genes: tuple[Gene, ...], site: Indices, alleles: list[tuple[str, str]]
+) -> dict[int, Change]:
+    """Deletions that start outside a coding stretch and its splice sites, and run into them."""
+    gaps = {row: abs(len(one) - len(other)) for row, (one, other) in enumerate(alleles) if len(one) != len(other)}
+    # A genome that has only the shorter allele shows an insertion, which reaches nowhere.
+    rows = np.array(
+        [row for row, gap in gaps.items() if gap > 1 and locus.ids[row] not in locus.reference_alleles], int
+    )
+    start, changes = site[rows], {}
+    end = start + [gaps[row] - 1 for row in rows]
+    for gene in (gene for gene in genes if len(rows) and len(gene.transcript.coding)):
+        exons, coding = gene.transcript.exons, gene.transcript.coding
+        first = "start_lost" if gene.transcript.is_forward else "stop_lost"
+        edges = {int(coding[0, 0]): first} | {int(edge) - _SPLICE_SITE: "splice_site" for edge in exons[1:, 0]}
+        edges |= {int(edge) + 1: "splice_site" for edge in exons[:-1, 1]}
+        for edge, kind in edges.items():
+            for row in rows[(start < edge) & (edge <= end)].tolist():
+                changes[row] = Change(gene.name, kind, chance=_IS_DELETION)
+    return changes
 
 
 def _rank(sites: Indices, transcript: Transcript) -> Indices:

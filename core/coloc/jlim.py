@@ -9,6 +9,7 @@ import scipy
 
 from locuslens.core.coloc.jlim_null import KEPT_P, NullDesign, drawn
 from locuslens.core.coloc.pair import MOST_DRAWS, Call, Pair
+from locuslens.core.data.alignment import minor_frequency
 from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.ld import LD
@@ -170,15 +171,14 @@ def _tested(pair: Pair) -> tuple[tuple[Indices, Indices], int]:
                 "or more."
             )
         lead = names.index(chosen)
-    inside = np.abs(first.position[ours] - first.position[ours[lead]]) <= (
-        WINDOW if first.region.chromosome else np.inf
-    )
+    position = first.position[ours]
+    inside = np.abs(position - int(position[lead])) <= (WINDOW if first.region.chromosome else np.inf)
     return (ours[inside], theirs[inside]), int(inside[:lead].sum())
 
 
 def _maf(locus: Locus, rows: Indices) -> Floats:
     panel = locus.column("panel_frequency")[rows]
-    return np.where(np.isnan(panel), locus.column("maf")[rows], np.minimum(panel, 1 - panel))
+    return np.where(np.isnan(panel), locus.column("maf")[rows], minor_frequency(panel))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from locuslens.core.coloc.constants import BANDS
-from locuslens.core.data.alignment import frequency_relation, match
+from locuslens.core.data.alignment import frequency_relation, match, on_our_allele
 from locuslens.core.data.arrays import Floats, Indices
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.locus import Locus, is_blank
@@ -77,8 +77,7 @@ def overlap(first: Locus, second: Locus) -> Overlap:
     if blank and not (len(blank) == 2 and first.ld and second.ld):
         return Overlap(rows, 0 * sign, f"No direction can be given, since {blank[0]} does not name its alleles.")
 
-    theirs = second.column("frequency")[rows[1]]
-    theirs = np.where(sign == 0, np.nan, np.where(sign < 0, 1 - theirs, theirs))
+    theirs = on_our_allele(second.column("frequency")[rows[1]], sign)
     relation = frequency_relation(first.column("frequency")[rows[0]], theirs)
     doubtful = [locus.trait for locus in (first, second) if locus.trait.effect_allele.is_assumed]
     bases = [trait.effect_allele.basis for trait in doubtful]

@@ -43,15 +43,23 @@ def match(ours: pd.DataFrame, theirs: pd.DataFrame) -> Match:
     return by_position if by_position and by_position.found.sum() >= by_id.found.sum() else by_id
 
 
+def on_our_allele(frequency: Floats, sign: Floats) -> Floats:
+    """Another table's frequencies, given a `Match`'s signs. NaN where it is unknown which allele they are of."""
+    turned = np.where(sign < 0, 1 - frequency, frequency)
+    return np.where(sign == 0, np.nan, turned)
+
+
+def minor_frequency(frequency: Floats) -> Floats:
+    return np.minimum(frequency, 1 - frequency)
+
+
 def frequency_relation(ours: Floats, theirs: Floats) -> Literal["same", "mirrored", "minor"] | None:
     """Whether our frequencies are of the allele that theirs are of, of the other, or of whichever is rarer.
 
     Where the other allele is always the rarer, that is the last: it says nothing of whose the effects are.
     """
-    same, mirrored, minor = (
-        float(np.nansum(np.minimum(np.abs(ours - expected), _FREQUENCY_SLACK)))
-        for expected in (theirs, 1 - theirs, np.minimum(theirs, 1 - theirs))
-    )
+    gaps = np.abs(ours - np.array([theirs, 1 - theirs, minor_frequency(theirs)])).clip(max=_FREQUENCY_SLACK)
+    same, mirrored, minor = np.nansum(gaps, axis=1).tolist()
     margin = 3 * _FREQUENCY_SLACK  # three variants that plainly disagree
     if minor < same - margin and minor < mirrored + margin and np.nanmax(ours) <= 0.5:
         return "minor"
@@ -117,13 +125,14 @@ def _orient(tables: tuple[pd.DataFrame, pd.DataFrame], rows: tuple[Indices, Indi
         sign = np.where(palindromic, reverse, sign)
 
     ours, theirs = (table["frequency"].to_numpy()[own] for table, own in zip(tables, rows, strict=True))
-    gap = np.abs(ours - np.where(sign > 0, theirs, 1 - theirs))
+    aligned = on_our_allele(theirs, sign)
+    gap = np.abs(ours - aligned)
     # Frequencies only get a say where they agree on the unambiguous variants: some files put the MAF in that column.
     if plain.any() and (gap[plain] < _FREQUENCY_SLACK).mean() < 0.9:
         gap = np.full(len(sign), np.nan)
-    telling = (np.minimum(ours, 1 - ours) < _TELLING_MAF) & (np.minimum(theirs, 1 - theirs) < _TELLING_MAF)
+    telling = (minor_frequency(ours) < _TELLING_MAF) & (minor_frequency(theirs) < _TELLING_MAF)
     telling &= np.isfinite(gap)
-    contradicted = telling & ((ours < 0.5) != (np.where(sign > 0, theirs, 1 - theirs) < 0.5))
+    contradicted = telling & ((ours < 0.5) != (aligned < 0.5))
     compatible = sign != 0
     if strand_is_clear:
         sign = np.where((palindromic | indel) & contradicted, 0, sign)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from locuslens.core.data.alignment import match
+from locuslens.core.data.alignment import match, on_our_allele
 from locuslens.core.data.arrays import Floats, largest
 from locuslens.core.data.findings import Finding, Refusal, count, some
 from locuslens.core.data.ld import LD
@@ -78,7 +78,7 @@ def _aligned(locus: Locus, variants: pd.DataFrame) -> Cohort:
     z, se = locus.z[matched.row] * matched.sign, locus.se[matched.row]
     numbers = {name: own[name].to_numpy() for name in ("n", "maf")}
     for name in ("frequency", "panel_frequency"):
-        numbers[name] = np.where(present, np.where(matched.sign < 0, 1 - own[name], own[name]), np.nan)
+        numbers[name] = on_our_allele(own[name].to_numpy(), matched.sign)
     table = variants.assign(z=z, se=se, beta=z * se, log10p=own["log10p"].to_numpy() * present, **numbers)
     ld = locus.ld and locus.ld.take(matched.row, matched.sign)
     return Cohort(replace(locus, variants=table, ld=ld, findings=()), present)
@@ -130,13 +130,14 @@ def heterogeneity(locus: Locus) -> pd.DataFrame:
     total = weight.sum(axis=0)
     fixed = (weight * beta).sum(axis=0) / total
     q = (weight * (beta - fixed) ** 2).sum(axis=0) + 0 * df
-    tau2 = np.maximum(q - df, 0) / (total - (weight**2).sum(axis=0) / total)
+    excess = (q - df).clip(0)
+    tau2 = excess / (total - (weight**2).sum(axis=0) / total)
     loose = present / (variance + np.nan_to_num(tau2))
     columns = {
         "cohorts": present.sum(axis=0),
         "q": q,
         "q_p": special.chdtrc(df, q),
-        "i2": np.maximum(q - df, 0) / np.maximum(q, df),
+        "i2": excess / np.maximum(q, df),
         "random_beta": (loose * beta).sum(axis=0) / loose.sum(axis=0),
         "random_se": loose.sum(axis=0) ** -0.5,
     }
@@ -144,10 +145,11 @@ def heterogeneity(locus: Locus) -> pd.DataFrame:
     axis = ancestry_axis(locus)[:, None]
     centred = axis - (weight * axis).sum(axis=0) / total
     ancestry = (weight * centred * beta).sum(axis=0) ** 2 / np.where(df >= 2, (weight * centred**2).sum(axis=0), np.nan)
+    residual = (q - ancestry).clip(0)
     columns |= {
         "mrmega_log10p": (fixed**2 * total + ancestry) / 2 / np.log(10),  # χ² on two degrees of freedom
         "ancestry_p": special.chdtrc(1, ancestry),
-        "residual_p": special.chdtrc(df - 1, np.maximum(q - ancestry, 0)),
+        "residual_p": special.chdtrc(df - 1, residual),
     }
     return pd.DataFrame(columns)
 

@@ -24,8 +24,7 @@ class Transcript:
 
     def distance(self, positions: Indices) -> Indices:
         """0 from its first exon to its last."""
-        distance: Indices = np.maximum(np.maximum(self.exons[0, 0] - positions, positions - self.exons[-1, 1]), 0)
-        return distance
+        return np.abs(positions - positions.clip(int(self.exons[0, 0]), int(self.exons[-1, 1])))
 
     @cached_property
     def coding_positions(self) -> Indices:

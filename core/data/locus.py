@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
@@ -245,6 +245,10 @@ class Locus:
         """By id, and by label."""
         return {name: row for names in (self.labels, self.ids) for row, name in enumerate(names)}
 
+    def ids_of(self, names: Iterable[str]) -> list[str]:
+        """The ids of variants that are named by id or by rsID. A name that is neither stays as it is."""
+        return [self.ids[self.rows[name]] if name in self.rows else name for name in names]
+
     def named_by(self, ids: Sequence[str], rows: Indices) -> Self:
         """With the rsIDs that it lacks, from another file's `ids`. `rows` has each variant's row there, or −1."""
         if all(self.rsids):
@@ -329,7 +333,9 @@ class Locus:
         frequency = np.where(np.isnan(self.column("maf")), self.column("panel_frequency"), self.column("maf"))
         spread = 2 * frequency * (1 - frequency)
         # With no frequency at all, effects are per SD of the genotype.
-        spread = np.where(spread > 0, spread, np.median(spread[spread > 0]) if (spread > 0).any() else 1.0)
+        known = spread[spread > 0]
+        typical = float(np.median(known)) if len(known) else 1.0
+        spread = np.where(spread > 0, spread, typical)
         cases = self.trait.case_fraction or 0.5
         per_person = cases * (1 - cases) if self.trait.type == "binary" else self.sd**-2
         implied: Floats = (spread * per_person * np.nan_to_num(self.column("n"), nan=self.n)) ** -0.5

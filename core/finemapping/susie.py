@@ -138,7 +138,8 @@ class _SingleEffect:
             mean = chi_square @ alpha
             slope = 0.5 * (squares @ alpha - mean**2) / (1 + variances) ** 2
             step = (mean - 1 - variances) / np.maximum(1 - slope, 0.1)
-            previous, variances = variances, np.maximum(variances + step, np.minimum(mean - 1, variances / 2))
+            previous, floor = variances, np.minimum(mean - 1, variances / 2)
+            variances = np.maximum(variances + step, floor)
             variances[variances < 0.01] = 0
             if np.abs(previous - variances).max() <= 0.01 * variances.max():
                 break

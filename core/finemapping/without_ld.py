@@ -97,5 +97,6 @@ def _as_causes(alpha: Floats, prepared: Prepared, log_prior: Floats) -> Floats:
         for sign in (1, -1):  # nothing says which of its alleles goes with theirs
             own = np.maximum(sign * links.size - shadow * np.sign(theirs), 0)
             density = links.log_link(members, own, np.abs(theirs)) + np.minimum(own**2 - theirs**2, 0) / noise / 2
-            found[signal] = np.logaddexp(found[signal], log_sum(density + weights))
+            evidence = log_sum(density + weights)
+            found[signal] = np.logaddexp(found[signal], evidence)
     return found

@@ -1,9 +1,9 @@
 """What follows from a signal: its effect, its likeliest genes, a shortlist to test, and what more data would do."""
 
 from locuslens.core.followup.effects import Estimate, SignalEffect, effect_of, signal_effects, signal_table
-from locuslens.core.followup.forecast import Forecast, forecast
-from locuslens.core.followup.genes import RULE, GeneEvidence, Qtl, rank_genes
-from locuslens.core.followup.shortlist import Shortlist, shortlist
+from locuslens.core.followup.forecasting import Forecast, forecast
+from locuslens.core.followup.genes import RULE, GeneEvidence, Qtl, leading, rank_genes
+from locuslens.core.followup.shortlisting import Shortlist, shortlist
 
 __all__ = [
     "RULE",
@@ -15,6 +15,7 @@ __all__ = [
     "SignalEffect",
     "effect_of",
     "forecast",
+    "leading",
     "rank_genes",
     "shortlist",
     "signal_effects",

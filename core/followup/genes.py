@@ -44,8 +44,8 @@ class Qtl:
 
     def __str__(self) -> str:
         words = {"no_signal": "no QTL", "too_weak": "too weak to tell"}.get(self.answer, self.answer.replace("_", " "))
-        chance = "" if self.probability is None else f" {min(self.probability, 0.99):.2f}"
-        return words + chance + {1: " ▲", -1: " ▼", 0: ""}[self.direction]
+        chance = "" if self.probability is None else f", P(shared) {min(self.probability, 0.99):.2f}"
+        return words + {1: " ▲", -1: " ▼", 0: ""}[self.direction] + chance
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,8 @@ class GeneEvidence:
     name: str
     distance: float | None
     """From the set's variants to its transcript, weighted by their probabilities. None if it has no gene model."""
+    inside: float
+    """The set's probability within that transcript."""
     protein_pip: float
     """The set's probability on variants that alter its protein."""
     protein_variant: str
@@ -72,17 +74,18 @@ class GeneEvidence:
 
     @property
     def reason(self) -> str:
-        """Its evidence beyond distance, where any is worth naming."""
+        """Its protein and QTL evidence or, where there is little of that, its distance. Then any enhancer links."""
         reasons = [f"the set holds {self.protein_variant}"] if self.points["protein"] >= _WORTH_NAMING else []
         if self.qtls and (best := self.qtls[0]).answer in ("shared", "same_haplotype"):
-            way = f" ({'higher' if best.direction > 0 else 'lower'} with the {self.allele} allele)"
+            way = f" (the {self.allele} allele {'raises' if best.direction > 0 else 'lowers'} it)"
             how = "shares the variant" if best.answer == "shared" else "is on the same haplotype"
             reasons.append(f"its QTL in {best.cells} {how}{way if best.direction else ''}")
+        if not reasons and self.distance is not None:
+            is_inside, far = self.inside > 0.5, f"{distance_text(self.distance)} from the set, on average"
+            reasons.append(f"{self.inside:.0%} of the set lies inside it" if is_inside else far)
         if self.points["links"] >= _WORTH_NAMING:
             reasons.append(f"its enhancers ({', '.join(self.linked_cells[:3])}) hold {self.linked_pip:.0%} of the set")
-        if reasons or self.distance is None:
-            return "; ".join(reasons) or "nothing speaks for it"
-        return "the set lies inside it" if self.distance < 1 else f"{distance_text(self.distance)} from the set"
+        return "; ".join(reasons) or "nothing speaks for it"
 
     def record(self) -> dict[str, object]:
         qtls = [
@@ -125,6 +128,7 @@ def rank_genes(
         return GeneEvidence(
             name,
             None if distance is None else float(chances @ distance),
+            0.0 if distance is None else float(chances @ (distance == 0)),
             float(chances @ own),
             _protein_words(fit, likeliest) if own.any() else "",
             linked,
@@ -143,6 +147,11 @@ def rank_genes(
     return sorted((evidence(name, models.get(name)) for name in named), key=lambda gene: -gene.score)
 
 
+def leading(ranked: Sequence[GeneEvidence]) -> list[str]:
+    """The best gene, and up to two that have three quarters of its points."""
+    return [gene.name for gene in ranked[:3] if gene.score >= 0.75 * ranked[0].score]
+
+
 def _favoured(fit: Fit, rows: Indices, chances: Floats, altering: Floats) -> Floats:
     """The set's probabilities under the protein-altering prior. A prior that the fit had is not counted again."""
     fold, weights = ProteinAltering.default_fold**altering, fit.model.weights
@@ -155,7 +164,9 @@ def _protein_words(fit: Fit, row: int) -> str:
     change, label = consequences_of(fit.locus).changes[row], fit.locus.labels[row]
     if change.protein_change:
         return change.protein_change
-    return f"{label}, in codon {change.codon}" if change.codon else f"{label}, at a splice site"
+    return (
+        f"{label}, in codon {change.codon}" if change.codon else f"{label} ({consequences_of(fit.locus).effect(row)})"
+    )
 
 
 def _enhancers(links: pd.DataFrame, position: Indices) -> dict[str, tuple[Indices, tuple[str, ...]]]:

@@ -68,6 +68,8 @@ def _bed(variants: pd.DataFrame, locus: Locus) -> str:
 
 def _vcf(variants: pd.DataFrame, locus: Locus) -> str:
     """Sites only. Unless a genome has confirmed it, REF is the other allele, and is flagged as PLINK 2 flags it."""
+    if (variants["other_allele"] == "").any():
+        raise Refusal("A VCF needs both alleles of each variant, which these statistics lack. Use TSV or BED.")
     lines = [
         "##fileformat=VCFv4.2",
         "##source=LocusLens" + " (simulated data)" * locus.trait.simulated,

@@ -57,9 +57,11 @@ def read_genes(path: str | Path, region: Region) -> tuple[Gene, ...]:
     own, parent = attribute("ID"), attribute("Parent")
     named = pd.DataFrame({"parent": parent, "name": attribute("gene_name", "Name", "ID")}).set_axis(pd.Index(own))
     named = named[named.index.notna() & ~named.index.duplicated()]
-    inherited = parent.map(named["parent"]).astype(str).fillna(parent).map(named["name"]).astype(str)
+    owner = parent.map(named["parent"]).astype(str).fillna(parent)
+    inherited = owner.map(named["name"]).astype(str)
     features = features.assign(
         gene=attribute("gene_name", "gene").fillna(inherited).fillna(attribute("gene_id")),
+        gene_id=attribute("gene_id").fillna(owner).fillna(""),
         transcript=attribute("transcript_id", "Parent").fillna(""),
     )
     features["is_mane"] = features["transcript"].isin(
@@ -75,7 +77,7 @@ def read_genes(path: str | Path, region: Region) -> tuple[Gene, ...]:
             starts = np.unique([form.exons.max() if strand == "-" else form.exons.min() for form in forms])
             exons, merged = spans[is_exon], (_merged(spans[is_exon]), _merged(spans[~is_exon]))
             ends = int(exons.min()), int(exons.max())
-            ensembl = re.search(r"ENSG\d+", lines["attributes"].iloc[0])
+            ensembl = re.search(r"ENSG\d+", lines["gene_id"].iloc[0])
             identity = unquote(str(name)), str(strand)
             genes.append(Gene(*identity, *ends, starts, *merged, forms[0], ensembl[0] if ensembl else ""))
     return tuple(sorted(genes, key=lambda gene: gene.start))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from locuslens.core.data.alignment import Match, match
+from locuslens.core.data.alignment import Match, match, on_our_allele
 from locuslens.core.data.arrays import Indices
 from locuslens.core.data.findings import Finding, Refusal, count, some
 from locuslens.core.data.locus import MAX_VARIANTS, Locus, TraitType, is_blank
@@ -289,8 +289,7 @@ def _by_identity(locus: Locus, panel: Panel) -> Locus:
     if matched.found.sum() <= _LEAST_MATCHED * min(len(locus), _variants_in_span(locus, panel)):
         raise Unmatched(panel.variants, locus.variants)
     theirs = panel.variants.iloc[matched.row]
-    frequency = np.where(matched.sign > 0, theirs["frequency"], 1 - theirs["frequency"])
-    variants = locus.variants.assign(panel_frequency=np.where(matched.sign != 0, frequency, np.nan))
+    variants = locus.variants.assign(panel_frequency=on_our_allele(theirs["frequency"].to_numpy(), matched.sign))
     panel_has_alleles = not is_blank(theirs, "effect_allele")
     build = build_named_in(panel.path.name) or build_named_in(panel.variants["id"].iloc[0])
     joined = replace(

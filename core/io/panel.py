@@ -100,7 +100,7 @@ def _by_site(genotypes: Genotypes) -> Genotypes:
     first = np.unique(site, return_index=True)[1]
     counts = genotypes.counts[first]
     for row in np.setdiff1d(np.arange(len(site)), first):
-        counts[site[row]] = np.minimum(counts[site[row]] + genotypes.counts[row], 2)
+        counts[site[row]] = (counts[site[row]] + genotypes.counts[row]).clip(max=2)
     return replace(genotypes, variants=genotypes.variants.iloc[first], counts=counts)
 
 

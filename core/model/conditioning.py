@@ -20,7 +20,7 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
 
     A variant without LD stays. It loses as much of its z as the variants that it most resembles do.
     """
-    ids = [ids] if isinstance(ids, str) else list(dict.fromkeys(ids))
+    ids = list(dict.fromkeys(locus.ids_of([ids] if isinstance(ids, str) else ids)))
     if not ids:
         return locus
     if not locus.has_signed_ld:

@@ -17,6 +17,7 @@ def decide(
     """Overrule the checks: negate these variants' effects, remove these, and use these as the file has them."""
     if not (flip or drop or keep):
         return locus
+    flip, drop, keep = (locus.ids_of(names) for names in (flip, drop, keep))
     if unknown := sorted({*flip, *drop, *keep} - set(locus.ids)):
         raise Refusal(f"{locus.trait.label} has no variant called {some(unknown)}.")
     if isinstance(locus, Conditional):

@@ -27,7 +27,8 @@ def on_file_scale(score: Floats, locus: Locus) -> Floats:
     if locus.n is None or _reports_scores(locus):
         return score
     n = _sizes(locus)
-    wald: Floats = score * np.sqrt((n - 2) / np.maximum(n - 1 - score**2, 0.01 * n))
+    unexplained = np.maximum(n - 1 - score**2, 0.01 * n)
+    wald: Floats = score * np.sqrt((n - 2) / unexplained)
     return wald
 
 

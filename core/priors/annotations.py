@@ -136,7 +136,8 @@ class NearTss(Annotation):
         genes = tuple(gene for gene in genes if gene.name == locus.trait.gene) or genes
         starts = np.sort(np.concatenate([[-np.inf, np.inf], *(gene.transcript_starts for gene in genes)]))
         after = np.searchsorted(starts, locus.position)
-        distance = np.minimum(starts[after] - locus.position, locus.position - starts[after - 1])
+        ahead, behind = starts[after] - locus.position, locus.position - starts[after - 1]
+        distance = np.minimum(ahead, behind)
         nearness: Floats = 1 / (1 + distance / _TSS_HALF_DISTANCE)
         return nearness
 

@@ -1,12 +1,14 @@
 """What a workspace has fetched that serves any locus, and a locus with all of that at hand."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
 from locuslens.core.annotation.regulation import Regulation
 from locuslens.core.data.alignment import match
+from locuslens.core.data.findings import Refusal
 from locuslens.core.data.locus import Locus
 from locuslens.core.io.dataset import Dataset
 from locuslens.core.io.files import reading, replacing
@@ -54,8 +56,9 @@ def _completed(locus: Locus, dataset: Dataset, sequences: tuple[Path, ...]) -> L
     for entry in dataset.traits.values():
         if sum(map(bool, locus.rsids)) >= _ENOUGH_NAMED * len(locus):
             break
-        if entry.has_rsids() and (other := entry.load()) is not own:
-            locus = locus.named_by(other.rsids, match(locus.variants, other.variants).row)
+        with suppress(Refusal):  # that trait's fault is no reason to refuse this one
+            if entry.has_rsids() and (other := entry.load()) is not own:
+                locus = locus.named_by(other.rsids, match(locus.variants, other.variants).row)
     return replace(locus, sequences={**_read(sequences), **locus.sequences}) if sequences else locus
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from locuslens.core import Fit, Locus, Refusal, forecast, rank_genes, shortlist
 from locuslens.core.annotation import Regulation
-from locuslens.core.data import look_up
+from locuslens.core.data import count, look_up
 from locuslens.core.finemapping import CredibleSet
-from locuslens.core.followup import signal_table
+from locuslens.core.followup import leading, signal_table
 from locuslens.core.io import SHORTLIST_FORMATS, reading, records, tsv
 from locuslens.dashboard.commands.inputs import given_locus
 
@@ -23,7 +23,7 @@ def follow_up(arguments: argparse.Namespace, fit: Fit, regulation: Regulation) -
     """For each set. It also writes the files that were asked for."""
     sets = dict(enumerate(fit.credible_sets, 1))
     genes = {number: rank_genes(fit, found, links=regulation.links(fit.locus)) for number, found in sets.items()}
-    names = {number: [gene.name for gene in ranked] for number, ranked in genes.items()}
+    names = {number: leading(ranked) for number, ranked in genes.items()}
     table = signal_table(fit, sets, names)
     told = {
         number: FollowUp(
@@ -61,7 +61,8 @@ def _add_forecasts(told: FollowUp, fit: Fit, found: CredibleSet, plans: dict[str
             told.sentences.append(str(refusal))
             return
         listed.append({"with": name, **asdict(size)})
-        told.sentences.append(f"With {name}, simulated sets hold {size.median} ({size.low} to {size.high}).")
+        spread = f"{size.low} to {size.high} in eight simulations of ten"
+        told.sentences.append(f"With {name}, expect {count(size.median, 'variant')} ({spread}).")
 
 
 def _write(path: Path, text: str) -> None:

@@ -31,8 +31,8 @@ def run_scan(arguments: argparse.Namespace) -> None:
         ]
         priors = {key: prior.model_dump(include={"note", "effects"}) for key, prior in study.learning().priors.items()}
         told = {"counts": summary.resolution(loci), "shared_share": summary.shared_loci(pairs), "priors": priors}
-        told["cell_types"] = [effect.model_dump() for effect in rank_cell_types(loci)]
-        print(json.dumps({"loci": listed} | told, allow_nan=False))
+        cell_types = [effect.model_dump() for effect in rank_cell_types(loci)]
+        print(json.dumps({"loci": listed, **told, "cell_types": cell_types}, allow_nan=False))
     else:
         sys.stdout.write(tsv(summary.locus_table(loci)))
     for locus in failed:

@@ -23,7 +23,7 @@ _LISTED, _LISTED_VARIANTS = 4, 10
 _BUDGETS = (5, 10, 20, 50, 100)
 _HEADINGS = {
     "Gene": "",
-    "Points": RULE,
+    "Points": "Point at a gene's for its parts.",
     "Distance": "From the set's variants to the gene's transcript, weighted by their PIPs.",
     "Protein PIP": "The share of the set's probability on variants that change this gene's protein.",
     "Enhancer links": "The share of the set's probability in enhancers that are linked to this gene.",
@@ -109,7 +109,10 @@ def shortlist_card(scene: Scene) -> Component | None:
             html.B(probability(own)),
         ]
         rows.append(button(parts, {"index": locus.ids[row]}, "member"))
-    kinds = ("tsv", "bed", "vcf") if locus.region.chromosome else ("tsv",)
+    has_alleles = all(locus.variants["other_allele"].iloc[chosen.rows])
+    kinds = ["tsv"]
+    if locus.region.chromosome:
+        kinds += ["bed", "vcf"] if has_alleles else ["bed"]
     files = [
         html.A(kind.upper(), href=f"shortlist.{kind}?{scene.view.saved_query}", className="action") for kind in kinds
     ]
@@ -117,7 +120,11 @@ def shortlist_card(scene: Scene) -> Component | None:
         "What to test",
         html.Div([html.Span("Variants"), *budgets], className="offers options") if scene.is_live else None,
         *lines,
+        html.H4("Chance of being its signal's cause"),
         *rows,
+        html.P("No other variant has a chance of 1 in 10,000.", className="muted")
+        if len(chosen.rows) < scene.view.budget
+        else None,
         html.Div([html.Span(f"All {len(chosen.rows):,} as"), *files], className="offers options")
         if scene.is_live
         else None,

@@ -81,7 +81,7 @@ def _cell_types(scene: Scene, found: CredibleSet) -> Component | None:
     ]
     told = ", ".join(f"{cells} {shares[cells]:.0%}" for cells in best)
     about = "The share of the set's probability that lies in each cell type's regulatory elements."
-    return html.P(f"In elements: {told}", className="cells muted", title=about) if best else None
+    return html.P(f"In regulatory elements: {told}", className="cells muted", title=about) if best else None
 
 
 def _leading_gene(ranked: list[GeneEvidence] | None) -> Component | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import astuple
 from functools import partial
 from urllib.parse import quote
 
@@ -14,34 +15,36 @@ from locuslens.core.annotation import consequences_of, distance_text, membership
 from locuslens.core.coloc import overlap
 from locuslens.core.data import GENE_REACH, count, p_text
 from locuslens.core.finemapping import usual_method
-from locuslens.core.followup import Estimate, effect_of
+from locuslens.core.followup import Estimate, SignalEffect, effect_of
 from locuslens.core.runtime import Pending
 from locuslens.dashboard.components.cards import bar, card, facts, probability
 from locuslens.dashboard.components.controls import button, outside_link
 from locuslens.dashboard.components.downloads import sequence_offer
-from locuslens.dashboard.scene import Scene
+from locuslens.dashboard.scene import Scene, prepared
 
+CORRECTED = "its effect in the file disagrees with its proxies, so the one shown is corrected from theirs."
 _PROXY_R2, _LISTED_PROXIES, _LISTED_TRAITS = 0.8, 5, 12
 
 
 def estimate_text(estimate: Estimate | None) -> str:
     if estimate is None:
         return "–"
-    digits = int(np.clip(2 - np.floor(np.log10(max(estimate.high - estimate.low, 1e-9) * 2)) - 1, 2, 6))
-    return "{:z.{n}f} ({:z.{n}f} to {:z.{n}f})".format(estimate.value, estimate.low, estimate.high, n=digits).replace(
-        "-", "−"
-    )
+    digits = int(np.clip(1 - np.floor(np.log10(max(2 * (estimate.high - estimate.low), 1e-9))), 2, 6))
+    value, low, high = (f"{number:z.{digits}f}".replace("-", "−") for number in astuple(estimate))
+    return f"{value} ({low}{' to ' if estimate.low < 0 else '–'}{high})"
 
 
 def variant_card(scene: Scene) -> Component | None:
     locus = scene.locus
     if (row := locus.rows.get(scene.view.index)) is None:
         return None
+    effect = effect_of(prepared(locus), row)
     close = button("×", {"index": None}, "close", aria_label="Close the variant's card")
     return card(
         html.Span([locus.labels[row], close], className="spread"),
         html.P(_place(locus, row), className="muted"),
-        facts(dict([*_function(scene, row), *_association(locus, row)])),
+        facts(dict([*_function(scene, row), *_association(locus, effect)])),
+        html.P(CORRECTED.capitalize(), className="muted") if effect.is_corrected else None,
         sequence_offer(scene, [row]),
         html.H4("PIP in each trait"),
         *_pips(scene, row),
@@ -63,23 +66,26 @@ def _function(scene: Scene, row: int) -> Iterator[tuple[str, str]]:
         yield "Between genes", f"{distance_text(found.distance[row])} from {name}" if name else "none within 1 Mb"
     else:
         yield "Gene", name or "unknown"
-        yield "Consequence", found.effect(row) or "unknown"
-    if change and change.chance is not None:
-        yield "Amino acid", f"unknown; likely {'new' if change.chance > 0.5 else 'the same'}"
+        yield "Consequence", "coding, " * (found.consequence(row) == "coding") + (found.effect(row) or "unknown")
+    if change and change.consequence == "coding" and change.chance is not None:
+        yield "Amino acid", f"probably {'changed' if change.chance > 0.5 else 'unchanged'}"
     elif change and change.allele:
         yield "New protein with", change.allele[:12]
     for gene in locus.genes(locus.region.widened(GENE_REACH)) or ():
         if gene.name == name and change and locus.ids[row] not in locus.predictions:
             yield "Transcript", gene.transcript.name
     regulation = scene.dataset.regulation
-    for title, intervals in (("Elements", regulation.elements(locus)), ("Open chromatin", regulation.peaks(locus))):
+    for title, intervals in (
+        ("Regulatory in", regulation.elements(locus)),
+        ("Open chromatin", regulation.peaks(locus)),
+    ):
         if intervals:
             held = membership(locus.position[[row]], intervals)
             yield title, ", ".join(cells for cells, is_inside in held.items() if is_inside[0]) or "none"
 
 
-def _association(locus: Locus, row: int) -> Iterator[tuple[str, str]]:
-    effect, is_binary = effect_of(locus, row), locus.trait.type == "binary"
+def _association(locus: Locus, effect: SignalEffect) -> Iterator[tuple[str, str]]:
+    row, is_binary = effect.row, locus.trait.type == "binary"
     mark = ("risk" if is_binary else "raising") + (", assumed" if locus.trait.effect_allele.is_assumed else "")
     alleles = [allele[:12] for allele in locus.variants[["effect_allele", "other_allele"]].iloc[row] if allele]
     if effect.raising:
@@ -87,7 +93,7 @@ def _association(locus: Locus, row: int) -> Iterator[tuple[str, str]]:
     else:
         yield "Alleles", f"{', '.join(alleles)} (direction unknown)" if alleles else "unknown"
     if effect.frequency is not None:
-        source = " in the panel" if np.isnan(locus.column("frequency")[row]) else ""
+        source = " in the panel" if effect.is_panels else ""
         yield f"Frequency of {effect.raising[:12] or 'the raising allele'}", f"{effect.frequency:.3f}{source}"
     if effect.marginal:
         yield "Odds ratio" if is_binary else "Beta", estimate_text(effect.marginal)
@@ -139,7 +145,9 @@ def _proxies(scene: Scene, row: int) -> Iterator[Component]:
 def variant_name(locus: Locus, row: int) -> Component:
     """With what it does, in smaller type."""
     found = consequences_of(locus)
-    does = html.Small(found.effect(row), className="altering" if found.altering[row] > 0.5 else "muted")
+    # A coding variant or a promoter may be a neighbour's, and not of the gene that the card goes on to name.
+    words = found.describe(row) if row in found.changes or found.consequence(row) == "promoter" else found.effect(row)
+    does = html.Small(words, className="altering" if found.altering[row] > 0.5 else "muted")
     return html.Span([locus.labels[row], " ", does], className="name", title=found.describe(row))
 
 

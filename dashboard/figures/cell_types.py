@@ -9,7 +9,7 @@ from locuslens.dashboard.figures.genes import blocks
 from locuslens.dashboard.figures.stack import Frame, Subplot
 from locuslens.dashboard.figures.style import Trace, note
 
-_ROW_PIXELS = 9
+_ROW_PIXELS = 10
 
 
 def cell_types(

@@ -33,6 +33,7 @@ def locus_report(scene: Scene) -> str:
     """The view's settings, on each tab that has something to show."""
     shown = {
         "finemap": True,
+        "genes": scene.locus.build is not None,
         "coloc": scene.other is not None,
         "populations": bool(scene.locus.cohorts),
         "checks": True,

@@ -12,6 +12,7 @@ from locuslens.core import Locus, Refusal
 from locuslens.core.coloc import COLOC_METHODS
 from locuslens.core.data import count
 from locuslens.core.finemapping import METHODS
+from locuslens.core.followup import RULE
 from locuslens.core.io import checksum
 from locuslens.dashboard.scene import Scene
 
@@ -20,7 +21,7 @@ def methods_section(scenes: Sequence[tuple[int, Scene]]) -> Component:
     """`scenes` have the numbers of their views. Those with the same settings share a paragraph."""
     told: dict[str, list[int]] = {}
     for number, scene in scenes:
-        told.setdefault(" ".join([_fine_mapping(scene), *_colocalization(scene)]), []).append(number)
+        told.setdefault(" ".join([_fine_mapping(scene), *_genes(scene), *_colocalization(scene)]), []).append(number)
     paragraphs = [
         html.P([html.B(f"View{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}. "), text])
         for text, numbers in told.items()
@@ -77,6 +78,15 @@ def _fine_mapping(scene: Scene) -> str:
         sentences.append(f"Sets were rejected if the {rule} was under 0.5.")
     chosen = ("Conditioned on", "Flipped by hand", "Dropped by hand", "Kept as given")
     return " ".join(sentences + [f"{name}: {settings[name]}." for name in chosen if settings[name] != "none"])
+
+
+def _genes(scene: Scene) -> list[str]:
+    if not scene.locus.build:
+        return []
+    return [
+        "Consequences are on MANE Select transcripts, and regulatory elements are those of REMO v1.",
+        f"Genes were ranked by points. {RULE}",
+    ]
 
 
 def _colocalization(scene: Scene) -> list[str]:

@@ -20,7 +20,7 @@ _PLOT_PIXELS = 420
 
 def genes_tab(scene: Scene, screen: Screen) -> Content:
     genes, frame = ranking(scene), framed(scene, scene.fit.region, replace(screen, height=_PLOT_PIXELS))
-    top = next(top for top in (0.1, 0.2, 0.5, 1) if top >= min(np.nanmax(scene.fit.pip), 1))
+    top = next((top for top in (0.1, 0.2, 0.5) if top >= float(np.nanmax(scene.fit.pip))), 1)
     panels = [pips(scene.fit, scene.signals, None, scene.index, frame, top), *cell_type_track(scene, frame)]
     leading = {ranked[0].name for ranked in (genes or {}).values() if ranked}
     members = [row for found in scene.signals.values() for row in found.variants]

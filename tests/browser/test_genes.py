@@ -44,7 +44,7 @@ def test_one_click_turns_a_codon_into_an_amino_acid(visitor, real, installed, mi
     visitor.open(f"{real}?locus=ATG16L1&find=rs2241880")
     visitor.press("rs2241880")
     card = visitor.text("#variant")[0]
-    assert all(text in card for text in ("codon 300", "G (risk), A", "0.517", "1.31 (1.27 to 1.35)", "ATG16L1 in LCLs"))
+    assert all(text in card for text in ("codon 300", "G (risk), A", "0.517", "1.31 (1.27–1.35)", "ATG16L1 in LCLs"))
     assert visitor.page.get_by_role("link", name="dbSNP").get_attribute("href").endswith("/snp/rs2241880")
     visitor.page.get_by_role("button", name="Get amino acids from Ensembl").click()
     visitor.page.locator("#variant").get_by_text("missense T300A").wait_for()

@@ -175,9 +175,9 @@ def _row(locus: LocusResult, key: str, best: pd.DataFrame) -> Component:
     return html.Tr(row)
 
 
-def _cell_type_card(loci: list[LocusResult], screen: Screen) -> Component | None:
+def _cell_type_card(loci: list[LocusResult], screen: Screen) -> Component:
     if not (ranked := rank_cell_types(loci)):
-        return None
+        return card("Cell types", html.P("Ranking them takes a genome build, and ten loci with a credible set."))
     about = (
         "How much likelier a variant in each cell type's regulatory elements is to be causal, with a 95% interval. "
         "Each is fitted alone, and they are ranked by the interval's lower end."

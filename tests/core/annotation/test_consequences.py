@@ -107,6 +107,33 @@ def test_two_bases_at_once_can_change_two_amino_acids(tmp_path):
     assert (row["consequence"], row["protein_change"]) == ("missense", "KG2NW")
 
 
+def test_a_deletion_that_runs_into_an_exon_is_not_called_harmless(tmp_path):
+    genome = Genome.random(0, "+")
+    inserted = genome.at(3795) + ("A" if genome.at(3796) != "A" else "C") * 8
+    variants = [(at, genome.at(at, 11), genome.at(at)) for at in (3395, 3025, 3200)] + [
+        (3795, genome.at(3795), inserted)
+    ]
+    rows = annotated(genome, tmp_path, variants)
+    assert [row["consequence"] for row in rows] == ["splice_site", "start_lost", "intron", "intron"]
+
+
+def test_ensembls_gff3_gives_the_gene_its_id_and_its_mane_transcript(tmp_path):
+    lines = [
+        ("gene", 3001, 3950, "ID=gene:ENSG07;Name=MINE;gene_id=ENSG07"),
+        ("mRNA", 3001, 3950, "ID=transcript:ENST01;Parent=gene:ENSG07;tag=basic"),
+        ("exon", 3001, 3950, "Parent=transcript:ENST01"),
+        ("CDS", 3031, 3900, "ID=CDS:P1;Parent=transcript:ENST01"),
+        ("mRNA", 3001, 3500, "ID=transcript:ENST02;Parent=gene:ENSG07;tag=basic,MANE_Select"),
+        ("exon", 3001, 3500, "Parent=transcript:ENST02"),
+        ("CDS", 3061, 3399, "ID=CDS:P2;Parent=transcript:ENST02"),
+    ]
+    (path := tmp_path / "genes.gff3").write_text(
+        "".join("1\t.\t{}\t{}\t{}\t.\t+\t0\t{}\n".format(*line) for line in lines)
+    )
+    (gene,) = load_locus(Genome.random(0, "+").files(tmp_path, [(3064, "A", "C")])["path"], genes=path).own_genes
+    assert (gene.name, gene.ensembl, gene.transcript.ensembl) == ("MINE", "ENSG07", "ENST02")
+
+
 def test_alleles_that_the_sequence_lacks_stay_unknown(tmp_path):
     genome = Genome.random(0, "+")
     rows = annotated(genome, tmp_path, [(3031, "C", "G"), (3040, "I", "D")])

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -66,6 +67,16 @@ def test_rsids_come_from_the_panel(tmp_path):
     panel = write_plink(tmp_path / "panel", sites, phased[::2] + phased[1::2])
     locus = load_locus(write(base_table(), tmp_path / "gwas.tsv"), ld=panel)
     assert (locus.ids[:2], locus.labels[:2], locus.rows["rs2"]) == (["s1", "s2"], ["s1", "rs2"], 1)
+
+
+def test_another_trait_lends_its_rsids__and_one_that_cannot_be_read_does_no_harm(tmp_path):
+    (folder := tmp_path / "loci" / "mine").mkdir(parents=True)
+    write(base_table(), folder / "plain.tsv")
+    write(base_table().assign(variant_id=[f"rs{row}" for row in ROWS]), folder / "named.tsv")
+    (folder / "broken.tsv").write_text("rs1\n")
+    traits = {name: {"name": name, "file": f"{name}.tsv"} for name in ("plain", "broken", "named")}
+    (folder / "locus.json").write_text(json.dumps({"format": 1, "title": "Mine", "traits": traits}))
+    assert open_dataset("workspace:mine", tmp_path).first.load().labels[5] == "rs5"
 
 
 def test_real_loci_are_found_by_the_rsids_of_any_of_their_files(installed):

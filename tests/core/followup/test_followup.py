@@ -5,8 +5,22 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from locuslens.core import LD, Locus, Refusal, colocalize, finemap, forecast, rank_genes, shortlist, signal_effects
+from locuslens.core import (
+    LD,
+    Locus,
+    Refusal,
+    colocalize,
+    combine,
+    condition,
+    finemap,
+    forecast,
+    prepare,
+    rank_genes,
+    shortlist,
+    signal_effects,
+)
 from locuslens.core.data.genes import Change, Gene, Transcript
+from locuslens.core.followup import effect_of
 from locuslens.core.io import SHORTLIST_FORMATS
 from tests.helpers import ROWS, R, base, base_table, haplotypes, peak, write
 
@@ -43,13 +57,17 @@ def ranked(locus, *qtls, links=None):
 
 def test_with_no_other_evidence_the_nearest_gene_leads__and_nothing_was_tested():
     near, far = ranked(disease())
-    assert (near.name, near.reason, far.reason) == ("NEAR", "the set lies inside it", "22 kb from the set")
+    assert (near.name, near.reason, far.reason) == (
+        "NEAR",
+        "100% of the set lies inside it",
+        "22 kb from the set, on average",
+    )
     assert (near.qtls, near.linked_pip) == ((), None)
 
 
 def test_a_shared_qtl_outranks_distance__under_the_genes_ensembl_name_too():
     best, near = ranked(disease(), qtl(-peak(100, 9), "ENSG07.3"), qtl(peak(20, 9), "NEAR"), qtl(peak(100), "peak_1"))
-    assert (best.name, best.reason) == ("FAR", "its QTL in T cells shares the variant (lower with the risk allele)")
+    assert (best.name, best.reason) == ("FAR", "its QTL in T cells shares the variant (the risk allele lowers it)")
     assert [one.answer for one in near.qtls] == ["distinct"]
 
 
@@ -97,6 +115,36 @@ def test_a_disease_gets_an_odds_ratio_for_its_risk_allele__unless_it_has_no_sign
     assert [*vars(effect.marginal).values()] == pytest.approx(np.exp([0.16, 0.1208, 0.1992]))
     (effect,) = signal_effects(finemap(replace(locus, trait=replace(locus.trait, signed=False)), "abf")).values()
     assert (effect.raising, effect.marginal) == ("", None)
+
+
+def test_a_flipped_lead_gets_the_risk_allele_that_its_proxies_show():
+    effect = effect_of(prepare(disease(np.where(ROWS == 99, -1, 1) * peak(100, 10))), 99)
+    assert (effect.raising, effect.is_corrected, effect.marginal.value) == (
+        "A",
+        True,
+        pytest.approx(np.exp(0.2), abs=0.02),
+    )
+
+
+def test_no_odds_ratio_is_made_of_z_alone():
+    locus = disease()
+    (effect,) = signal_effects(finemap(replace(locus, variants=locus.variants.assign(se=np.nan, beta=np.nan)))).values()
+    assert (effect.raising, effect.marginal, effect.joint) == ("A", None, None)
+
+
+def test_after_conditioning_the_marginal_effect_is_still_the_files__and_an_rsid_names_the_variant():
+    z = peak(90, 14) + peak(110, 12)
+    locus = disease(z, other_rsids={"s90": "rs90"})
+    (effect,) = signal_effects(finemap(rest := condition(locus, ["rs90"]))).values()
+    assert (rest.ids[effect.row], effect.marginal.value) == ("s110", pytest.approx(np.exp(0.02 * z[109])))
+    assert effect.joint.value == pytest.approx(np.exp(0.02 * 12), abs=0.01)
+
+
+def test_cohorts_pool_their_frequencies():
+    cohorts = [
+        replace(disease(), variants=disease().variants.assign(frequency=f, n=n)) for f, n in ((0.2, 3e4), (0.6, 1e4))
+    ]
+    assert effect_of(prepare(combine(cohorts)), 99).frequency == pytest.approx(0.3)
 
 
 def test_a_shortlist_holds_the_likeliest__and_a_shared_trait_sharpens_it():

@@ -122,7 +122,7 @@ def shortlist_card(scene: Scene) -> Component | None:
         *lines,
         html.H4("Chance of being its signal's cause"),
         *rows,
-        html.P("No other variant has a chance of 1 in 10,000.", className="muted")
+        html.P(f"Only {len(chosen.rows):,} have a chance of 1 in 10,000.", className="muted")
         if len(chosen.rows) < scene.view.budget
         else None,
         html.Div([html.Span(f"All {len(chosen.rows):,} as"), *files], className="offers options")

@@ -95,6 +95,8 @@ def _association(locus: Locus, effect: SignalEffect) -> Iterator[tuple[str, str]
     if effect.frequency is not None:
         source = " in the panel" if effect.is_panels else ""
         yield f"Frequency of {effect.raising[:12] or 'the raising allele'}", f"{effect.frequency:.3f}{source}"
+    elif effect.raising:
+        yield "Frequency", "unknown"
     if effect.marginal:
         yield "Odds ratio" if is_binary else "Beta", estimate_text(effect.marginal)
     yield "p", p_text(effect.log10p)

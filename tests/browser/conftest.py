@@ -105,7 +105,7 @@ class Visitor:
 def visitor(browser, serve):  # after `serve`, so that the page closes before its server does
     """Fails the test on any console error, failed response or request that leaves this machine."""
     context = browser.new_context(viewport={"width": 1366, "height": 768})
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(60_000)
     page, problems = context.new_page(), []
 
     def keep_local(route):

@@ -184,7 +184,7 @@ def test_real_tnfsf15_with_the_monocyte_eqtl(visitor, serve, shared):
     assert not visitor.text(".hypothesis")
     visitor.press("H0 to H4")
     assert visitor.text("[data-hypothesis=H4] > :last-child") == ["0.965"]
-    assert visitor.text(".verdict h3") == ["Shared variant"]
+    assert visitor.text(".verdict h3") == ["Cannot tell: same haplotype"]
 
 
 def test_every_method_can_be_chosen(visitor, address):

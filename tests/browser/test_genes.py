@@ -36,6 +36,7 @@ def test_a_cell_type_is_a_prior__and_the_genes_tab_says_what_to_test(visitor, ad
     assert {line.split("\t")[3] for line in lines[1:]} == {fit.locus.ids[row] for row in chosen.rows}
 
 
+@pytest.mark.xdist_group("published")
 def test_one_click_turns_a_codon_into_an_amino_acid(visitor, real, installed, mirror):
     locus = open_dataset("ATG16L1", installed).first.load()
     transcript = next(gene.transcript for gene in locus.genes(locus.region) if gene.name == "ATG16L1")

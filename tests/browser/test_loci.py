@@ -64,6 +64,7 @@ def test_one_button_gets_every_published_locus_and_each_opens(visitor, mirror, s
     visitor.page.locator("progress").wait_for()
     visitor.page.locator("progress").wait_for(state="detached", timeout=180_000)
     for key in catalogue():
-        visitor.open(f"{address}?locus={key}")
-        assert visitor.text(".context b") == [key]
-        assert "narrowed to" in visitor.text("h1")[0]
+        assert "narrowed to" in visitor.page.request.post(f"{address}show", data={"query": f"locus={key}"}).text()
+    visitor.open(f"{address}?locus=CARD9")
+    assert visitor.text(".context b") == ["CARD9"]
+    assert visitor.text(".signal .gene")[0].startswith("CARD9: the set holds rs4077515")

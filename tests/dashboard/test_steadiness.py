@@ -3,6 +3,7 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import urlencode
 
 import numpy as np
@@ -63,11 +64,17 @@ def test_a_mangled_link_gives_a_page_or_a_refusal(cache, path):
 
 def test_thirty_visitors_at_once_each_get_their_own_answer(cache, tmp_path):
     queries = [f"max_causal={1 + k % 3}&coverage={60 + k}&index=s{k + 1}&window={k % 2 * 50}" for k in range(30)]
+
+    def whole(show, query):
+        while (answer := show(query))["pending"]:
+            pass
+        return answer
+
     with Cache(tmp_path / "another") as another:
-        alone = [*map(server(another), queries)]
+        alone = [*map(partial(whole, server(another)), queries)]
     with ThreadPoolExecutor(30) as pool:
-        together = [*pool.map(server(cache), queries)]
-    assert together == alone
+        together = [*pool.map(partial(whole, server(cache)), queries)]
+    assert [query for query, one, other in zip(queries, together, alone, strict=True) if one != other] == []
     assert len({str(answer["plot"]) for answer in alone}) == 30
 
 

@@ -161,7 +161,7 @@ def _row(locus: LocusResult, key: str, best: pd.DataFrame) -> Component:
         [*(sets or [html.Span("none")]), html.Span(" ⚠", title=warnings, className="fair") if warnings else None],
     ]
     row = [html.Td(cell) for cell in cells]
-    for pair in best.dropna(subset=["probability", "jlim_p"], how="all").to_dict("records"):
+    for pair in best.dropna(subset=["probability", "jlim_p", "kind"], how="all").to_dict("records"):
         names = pair["gene"], pair["cells"]
         row += [
             html.Td(link(pair_name(*names), "./", "link", locus=key, tab="coloc", compare=trait_key(*names))),

@@ -79,6 +79,7 @@ def test_another_trait_lends_its_rsids__and_one_that_cannot_be_read_does_no_harm
     assert open_dataset("workspace:mine", tmp_path).first.load().labels[5] == "rs5"
 
 
+@pytest.mark.xdist_group("published")
 def test_real_loci_are_found_by_the_rsids_of_any_of_their_files(installed):
     assert holds(open_dataset("CTLA4", installed), "rs3087243")
     expression = [*open_dataset("SLAMF7", installed).traits.values()][1].load()

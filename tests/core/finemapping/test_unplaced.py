@@ -47,6 +47,7 @@ def test_a_limit_at_its_top__is_not_to_be_raised():
     assert "limit_too_low" not in codes(finemap(base(z, np.eye(200), in_sample=True), max_causal=15))
 
 
+@pytest.mark.xdist_group("published")
 def test_real_ctla4__names_westras_second_signal(installed):
     fit = finemap(open_dataset("CTLA4", installed).first.load())
     named = {name for finding in said(fit, "unplaced_signal") for name in finding.variants}

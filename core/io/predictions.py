@@ -13,6 +13,7 @@ from locuslens.core.data.genes import Change, Gene
 from locuslens.core.data.locus import Locus
 from locuslens.core.data.region import Region, chromosome_name
 from locuslens.core.io.files import GENOTYPE_RATIO, open_text, reading
+from locuslens.core.io.table import column_key
 from locuslens.core.runtime.jobs import progress
 
 Prediction = dict[str, str]
@@ -29,6 +30,13 @@ _TERMS = {
     "synonymous|_retained": "synonymous",
 }
 """Patterns of the Sequence Ontology's terms, the most severe first."""
+_VEP_NAMES = {
+    column_key(name): name
+    for name in (
+        *("Location", "Allele", "Feature", "Consequence", "Protein_position", "Amino_acids", "Existing_variation"),
+        *("Extra", "SYMBOL", "MANE", "MANE_SELECT", "CANONICAL", "HGVSp"),
+    )
+}
 _SNPEFF_NAMES = {"Annotation": "Consequence", "Gene_Name": "SYMBOL", "Feature_ID": "Feature", "HGVS.p": "HGVSp"}
 _AMINO_ACIDS = dict(
     zip(
@@ -90,12 +98,14 @@ class _Matcher:
             if found := re.match(r'##INFO=<ID=(\w+),.*?(Allele ?\|[^"\']*)', line):
                 names = map(str.strip, found[2].split("|"))
                 formats[found[1]] = [_SNPEFF_NAMES.get(name, name) for name in names]
-            elif line.startswith("##") or not line.strip():
+            elif line.startswith(("##", '"##')) or not line.strip():
                 continue
             elif not titles:
-                titles = line.lstrip("#").rstrip().split("\t")
-                if not (formats and titles[0] == "CHROM") and not {"Location", "Allele", "Consequence"} <= {*titles}:
-                    raise Refusal("this is not VEP's table, nor a VCF with VEP's CSQ or SnpEff's ANN field.")
+                titles = [_VEP_NAMES.get(column_key(title), title) for title in line.split("\t")]
+                if not (formats and titles[0] == "#CHROM") and not {"Location", "Allele", "Consequence"} <= {*titles}:
+                    raise Refusal(
+                        "this is not VEP's table, parted by tabs, nor a VCF with VEP's CSQ or SnpEff's ANN field."
+                    )
             else:
                 progress("Reading consequences")
                 cells = line.rstrip("\n").split("\t", 8 if formats else -1)
@@ -105,6 +115,7 @@ class _Matcher:
                     raise Refusal(f"line {number} lacks some of the columns, or has no position.") from None
 
     def _of_table(self, titles: list[str], cells: list[str]) -> Iterator[tuple[int, Prediction]]:
+        cells = [cell.strip('" ') for cell in cells]
         fields = {title: cell for title, cell in zip(titles, cells, strict=False) if cell != "-" or title == "Allele"}
         chromosome, span = fields["Location"].rsplit(":", 1)
         if chromosome_name(chromosome) != self.chromosome:

@@ -102,3 +102,12 @@ def test_an_imported_locus_keeps_its_consequences(tmp_path, kind, name):
     rows = records(annotation_table(read_dataset(saved).first.load()))
     assert [(row["consequence"], row["protein_change"]) for row in rows] == RIGHT
     assert "2:3034" not in (saved / "consequences.txt").read_text()
+
+
+def test_a_table_that_a_spreadsheet_saved_reads_the_same(tmp_path):
+    comment, titles, *rows = FILES["table"].splitlines()
+    lines = [comment, titles.lower().replace("_", " "), *rows]
+    text = "".join('"' + line.replace("\t", '"\t"') + '"\n' for line in lines)
+    assert [
+        (row["consequence"], row["protein_change"]) for row in records(annotation_table(read(tmp_path, text)))
+    ] == RIGHT

@@ -18,7 +18,7 @@ from locuslens.core.workspace import DECISIONS, Meeting, pack, studies
 from locuslens.dashboard.components.coloc_grid import Grid
 from locuslens.dashboard.components.variant_table import variant_rows
 from locuslens.dashboard.engine import Engine
-from locuslens.dashboard.followup import ranking, shortlist_frame, shortlisted, signals_frame
+from locuslens.dashboard.followup import Ranking, ranking, shortlist_frame, shortlisted, signals_frame
 from locuslens.dashboard.report.document import locus_report, meeting_report
 from locuslens.dashboard.report.script import python_script
 from locuslens.dashboard.scene import Scene
@@ -40,18 +40,23 @@ def _variants(scene: Scene) -> pd.DataFrame:
     return variant_rows(scene, annotated=True).assign(trait=scene.locus.trait.label)
 
 
-def _signals(scene: Scene) -> pd.DataFrame:
-    return signals_frame(scene, ranking(scene)).assign(trait=scene.locus.trait.label)
+def _signals_file(query: str, engine: Engine) -> str:
+    scene = _scene(query, engine)
+    return tsv(_signals(scene, ranking(scene)))
 
 
-def _genes(scene: Scene) -> pd.DataFrame:
+def _signals(scene: Scene, genes: Ranking | None) -> pd.DataFrame:
+    return signals_frame(scene, genes).assign(trait=scene.locus.trait.label)
+
+
+def _genes(ranked: Ranking | None) -> pd.DataFrame:
     rows = [
         {
             "signal": number,
             **gene.record(),
             "qtls": "; ".join(f"{qtl.trait.label}: {qtl}" for qtl in gene.qtls) or "not tested",
         }
-        for number, genes in (ranking(scene) or {}).items()
+        for number, genes in (ranked or {}).items()
         for gene in genes
     ]
     return pd.DataFrame(rows)
@@ -85,7 +90,8 @@ def _shortlist_file(kind: str, query: str, engine: Engine) -> str:
 
 def _tables(query: str, engine: Engine) -> bytes:
     scene = _scene(query, engine)
-    sheets = {"Variants": _variants(scene), "Signals": _signals(scene), "Genes": _genes(scene)}
+    genes = ranking(scene)
+    sheets = {"Variants": _variants(scene), "Signals": _signals(scene, genes), "Genes": _genes(genes)}
     sheets["Shortlist"] = _shortlist(scene)
     with suppress(Refusal):
         if scene.coloc and scene.other:
@@ -149,7 +155,7 @@ def _study(query: str, engine: Engine) -> bytes:
 
 EXPORTS: dict[str, Callable[[str, Engine], str | bytes]] = {
     "variants.tsv": lambda query, engine: tsv(_variants(_scene(query, engine))),
-    "signals.tsv": lambda query, engine: tsv(_signals(_scene(query, engine))),
+    "signals.tsv": _signals_file,
     **{f"shortlist.{kind}": partial(_shortlist_file, kind) for kind in SHORTLIST_FORMATS},
     "tables.xlsx": _tables,
     "view.py": lambda query, engine: python_script(_scene(query, engine)),

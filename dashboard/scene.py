@@ -127,10 +127,8 @@ class Scene:
         """In words."""
         if not self.view.centre:
             return "the lead"
-        return next(
-            iter(self.whole.labels[row] for row in np.flatnonzero(self.whole.position == self.view.centre)),
-            f"{self.view.centre:,}",
-        )
+        rows = np.flatnonzero(self.whole.position == self.view.centre)
+        return self.whole.labels[rows[0]] if len(rows) else f"{self.view.centre:,}"
 
     def has_variants_in(self, start: int, end: int) -> bool:
         return bool(((self.whole.position >= start) & (self.whole.position <= end)).any())

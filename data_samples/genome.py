@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from locuslens.core.data.arrays import merged
 from locuslens.core.data.genome import write_genome_table
 
 CHROMOSOMES = [*map(str, range(1, 23)), "X"]
@@ -122,12 +123,12 @@ def _genes(refseq: Path, mane: pd.DataFrame) -> pd.DataFrame:
                 "start": forms[0]["txStart"] + 1,
                 "end": max(form["txEnd"] for form in forms),
                 "transcript_starts": sorted({form["txStart"] + 1 if is_forward else form["txEnd"] for form in forms}),
-                "exons": _merged([span for form in forms for span in form["exons"]]),
-                "coding": _merged([span for form in forms for span in form["coding"]]),
+                "exons": _edges([span for form in forms for span in form["exons"]]),
+                "coding": _edges([span for form in forms for span in form["coding"]]),
                 "transcript": chosen["name"],
                 "ensembl": chosen["ensembl"],
                 "ensembl_gene": gene_ids.get(chosen["ensembl"], ""),
-                "transcript_exons": _merged(chosen["exons"]),
+                "transcript_exons": _edges(chosen["exons"]),
                 "transcript_coding": [chosen["cdsStart"] + 1, chosen["cdsEnd"]],
             }
         )
@@ -145,11 +146,6 @@ def _length(intervals: Sequence[tuple[int, int]]) -> int:
     return sum(end - start + 1 for start, end in intervals)
 
 
-def _merged(intervals: Sequence[tuple[int, int]]) -> list[int]:
-    edges: list[int] = []
-    for start, end in sorted(intervals):
-        if edges and start <= edges[-1] + 1:
-            edges[-1] = max(edges[-1], end)
-        else:
-            edges += [start, end]
+def _edges(intervals: Sequence[tuple[int, int]]) -> list[int]:
+    edges: list[int] = merged(np.array(intervals, dtype=np.int64).reshape(-1, 2)).ravel().tolist()
     return edges

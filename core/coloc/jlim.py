@@ -9,7 +9,7 @@ import scipy
 
 from locuslens.core.coloc.jlim_null import KEPT_P, NullDesign, drawn
 from locuslens.core.coloc.pair import MOST_DRAWS, Call, Pair
-from locuslens.core.data.alignment import minor_frequency
+from locuslens.core.data.alignment import as_minor
 from locuslens.core.data.arrays import Floats, Indices, Mask, fingerprint
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.ld import LD
@@ -178,7 +178,7 @@ def _tested(pair: Pair) -> tuple[tuple[Indices, Indices], int]:
 
 def _maf(locus: Locus, rows: Indices) -> Floats:
     panel = locus.column("panel_frequency")[rows]
-    return np.where(np.isnan(panel), locus.column("maf")[rows], minor_frequency(panel))
+    return np.where(np.isnan(panel), locus.column("maf")[rows], as_minor(panel))
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from locuslens.core.coloc.shared_samples import noise_correlation
 from locuslens.core.coloc.sharing import SignalPair, compare, weighed
 from locuslens.core.coloc.signals import Signals
 from locuslens.core.data.findings import some
-from locuslens.core.data.locus import Trait
 from locuslens.core.data.statistics import p_text
+from locuslens.core.data.trait import Trait
 
 P12_RANGE = (1e-8, 1e-3)
 Kind = Literal["no_signal", "same_haplotype", "too_weak", "missing_variants"]

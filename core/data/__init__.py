@@ -1,14 +1,15 @@
 """What was read: a locus, its LD, its region and genes, and the findings about them."""
 
-from locuslens.core.data.arrays import Floats, Indices, Mask
+from locuslens.core.data.arrays import Floats, Indices, Mask, merged
 from locuslens.core.data.constants import GENE_REACH
 from locuslens.core.data.findings import count, look_up, megabytes, some
 from locuslens.core.data.genes import Gene, nearest_gene
 from locuslens.core.data.genome import genetic_map
-from locuslens.core.data.locus import MAX_VARIANTS, Locus, TraitType
+from locuslens.core.data.locus import MAX_VARIANTS, Locus
 from locuslens.core.data.places import find_region
 from locuslens.core.data.region import BUILDS, Build, Region, build_named_in
 from locuslens.core.data.statistics import GENOME_WIDE, log10p_from_z, p_text
+from locuslens.core.data.trait import TraitType
 
 __all__ = [
     "BUILDS",
@@ -30,6 +31,7 @@ __all__ = [
     "log10p_from_z",
     "look_up",
     "megabytes",
+    "merged",
     "nearest_gene",
     "p_text",
     "some",

@@ -49,7 +49,7 @@ def on_our_allele(frequency: Floats, sign: Floats) -> Floats:
     return np.where(sign == 0, np.nan, turned)
 
 
-def minor_frequency(frequency: Floats) -> Floats:
+def as_minor(frequency: Floats) -> Floats:
     return np.minimum(frequency, 1 - frequency)
 
 
@@ -58,7 +58,7 @@ def frequency_relation(ours: Floats, theirs: Floats) -> Literal["same", "mirrore
 
     Where the other allele is always the rarer, that is the last: it says nothing of whose the effects are.
     """
-    gaps = np.abs(ours - np.array([theirs, 1 - theirs, minor_frequency(theirs)])).clip(max=_FREQUENCY_SLACK)
+    gaps = np.abs(ours - np.array([theirs, 1 - theirs, as_minor(theirs)])).clip(max=_FREQUENCY_SLACK)
     same, mirrored, minor = np.nansum(gaps, axis=1).tolist()
     margin = 3 * _FREQUENCY_SLACK  # three variants that plainly disagree
     if minor < same - margin and minor < mirrored + margin and np.nanmax(ours) <= 0.5:
@@ -130,7 +130,7 @@ def _orient(tables: tuple[pd.DataFrame, pd.DataFrame], rows: tuple[Indices, Indi
     # Frequencies only get a say where they agree on the unambiguous variants: some files put the MAF in that column.
     if plain.any() and (gap[plain] < _FREQUENCY_SLACK).mean() < 0.9:
         gap = np.full(len(sign), np.nan)
-    telling = (minor_frequency(ours) < _TELLING_MAF) & (minor_frequency(theirs) < _TELLING_MAF)
+    telling = (as_minor(ours) < _TELLING_MAF) & (as_minor(theirs) < _TELLING_MAF)
     telling &= np.isfinite(gap)
     contradicted = telling & ((ours < 0.5) != (aligned < 0.5))
     compatible = sign != 0

@@ -1,6 +1,6 @@
 """Array types, and the few numerical helpers that every method shares."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import xxhash
@@ -73,3 +73,10 @@ def inside(position: Indices, intervals: Indices) -> Mask:
     begun = np.searchsorted(np.sort(intervals[:, 0]), position, side="right")
     ended = np.searchsorted(np.sort(intervals[:, 1]), position, side="left")
     return begun > ended
+
+
+def merged[Spans: NDArray[Any]](spans: Spans, gap: int = 1) -> Spans:
+    """Rows of (start, end) in order, with those joined whose start is no more than `gap` past another's end."""
+    starts, ends = np.sort(spans, axis=0).T
+    opens = np.append(True, starts[1:] > ends[:-1] + gap)[: len(starts)]
+    return cast(Spans, np.column_stack([starts[opens], ends[np.roll(opens, -1)]]))

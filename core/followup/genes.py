@@ -13,7 +13,7 @@ from locuslens.core.coloc.sharing import SignalPair
 from locuslens.core.data.arrays import Floats, Indices, inside
 from locuslens.core.data.constants import GENE_REACH
 from locuslens.core.data.genes import Gene
-from locuslens.core.data.locus import Trait
+from locuslens.core.data.trait import Trait
 from locuslens.core.finemapping.fit import Fit
 from locuslens.core.finemapping.sets import CredibleSet
 from locuslens.core.priors.annotations import ProteinAltering

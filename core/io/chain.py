@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 from liftover import ChainFile
 
+from locuslens.core.annotation.protein import reverse_complement
 from locuslens.core.data.arrays import Indices, Mask
 from locuslens.core.data.findings import Finding, Refusal, count
 from locuslens.core.data.locus import Locus
 from locuslens.core.data.region import Build, Region, build_named_in, chromosome_name
 from locuslens.core.io.files import reading
 
-_COMPLEMENT = str.maketrans("ACGT", "TGCA")
 _UNKNOWN_BASE = "N"
 _FARTHEST_MOVE = 10_000_000
 
@@ -92,7 +92,7 @@ def _reversed_alleles(effect: str, other: str) -> tuple[str, str]:
     def turned(allele: str) -> str:
         if not re.fullmatch("[ACGTN]+", allele):  # unnamed, or a symbol such as <DEL>
             return allele
-        return (_UNKNOWN_BASE if is_indel else "") + allele[is_anchored:].translate(_COMPLEMENT)[::-1]
+        return (_UNKNOWN_BASE if is_indel else "") + reverse_complement(allele[is_anchored:])
 
     return turned(effect), turned(other)
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import numpy as np
 import pandas as pd
 
-from locuslens.core.data.arrays import Indices
+from locuslens.core.data.arrays import merged
 from locuslens.core.data.findings import Refusal
 from locuslens.core.data.genes import Gene, Transcript
 from locuslens.core.data.region import Region, chromosome_name
@@ -75,11 +75,11 @@ def read_genes(path: str | Path, region: Region) -> tuple[Gene, ...]:
         if is_exon.any():
             forms = _transcripts(lines, is_forward=strand != "-")
             starts = np.unique([form.exons.max() if strand == "-" else form.exons.min() for form in forms])
-            exons, merged = spans[is_exon], (_merged(spans[is_exon]), _merged(spans[~is_exon]))
+            exons, stretches = spans[is_exon], (merged(spans[is_exon]), merged(spans[~is_exon]))
             ends = int(exons.min()), int(exons.max())
             ensembl = re.search(r"ENSG\d+", lines["gene_id"].iloc[0])
             identity = unquote(str(name)), str(strand)
-            genes.append(Gene(*identity, *ends, starts, *merged, forms[0], ensembl[0] if ensembl else ""))
+            genes.append(Gene(*identity, *ends, starts, *stretches, forms[0], ensembl[0] if ensembl else ""))
     return tuple(sorted(genes, key=lambda gene: gene.start))
 
 
@@ -89,7 +89,7 @@ def _transcripts(lines: pd.DataFrame, *, is_forward: bool) -> list[Transcript]:
     spans, ranked = lines[["start", "end"]].to_numpy(), []
     for name in dict.fromkeys(names[kinds == "exon"]):
         is_own = names == name
-        exons, coding = _merged(spans[is_own & (kinds == "exon")]), _merged(spans[is_own & (kinds != "exon")])
+        exons, coding = merged(spans[is_own & (kinds == "exon")]), merged(spans[is_own & (kinds != "exon")])
         if len(rows := np.flatnonzero(is_own & (kinds == "CDS"))):
             # A coding sequence whose start is unknown may begin inside a codon.
             phase = phases[rows[spans[rows, 0].argmin() if is_forward else spans[rows, 0].argmax()]]
@@ -98,9 +98,3 @@ def _transcripts(lines: pd.DataFrame, *, is_forward: bool) -> list[Transcript]:
         form = Transcript(name or str(lines["gene"].iloc[0]), is_forward, exons, coding, ensembl[0] if ensembl else "")
         ranked.append(((is_mane[is_own].any(), np.diff(coding).sum(), np.diff(exons).sum()), form))
     return [form for _, form in sorted(ranked, key=itemgetter(0), reverse=True)]
-
-
-def _merged(spans: Indices) -> Indices:
-    starts, ends = np.sort(spans, axis=0).T
-    opens = np.append(True, starts[1:] > ends[:-1] + 1)[: len(starts)]
-    return np.column_stack([starts[opens], ends[np.roll(opens, -1)]])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from locuslens.core.data.findings import Refusal, look_up, some
-from locuslens.core.data.locus import EffectAllele
+from locuslens.core.data.trait import EffectAllele
 from locuslens.core.io import formats
 from locuslens.core.io.formats import ALLELE_PAIRS, COLUMNS, ESTIMATES, FORMATS, FREQUENCY_OF, Format
 from locuslens.core.io.table import column_key

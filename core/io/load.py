@@ -10,9 +10,10 @@ import numpy as np
 from locuslens.core.data.alignment import Match, match, on_our_allele
 from locuslens.core.data.arrays import Indices
 from locuslens.core.data.findings import Finding, Refusal, count, some
-from locuslens.core.data.locus import MAX_VARIANTS, Locus, TraitType, is_blank
+from locuslens.core.data.locus import MAX_VARIANTS, Locus, is_blank
 from locuslens.core.data.region import Build, Region, build_named_in
 from locuslens.core.data.signs import with_checked_signs
+from locuslens.core.data.trait import TraitType
 from locuslens.core.io.chain import lifted, panel_chain
 from locuslens.core.io.consistency import (
     cut_at_a_p_value,

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from locuslens.core.data.findings import Refusal, count, some
-from locuslens.core.data.locus import EffectAllele
 from locuslens.core.data.region import Build, Region, build_named_in
+from locuslens.core.data.trait import EffectAllele
 from locuslens.core.io.cells import positions, words
 from locuslens.core.io.containers import Table, open_table
 from locuslens.core.io.files import reading, stem

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from locuslens.core.data.findings import Finding, Refusal, count
-from locuslens.core.data.locus import SCHEMA, EffectAllele, Trait, is_blank
+from locuslens.core.data.locus import SCHEMA, is_blank
 from locuslens.core.data.region import Build, Region
+from locuslens.core.data.trait import EffectAllele, Trait
 from locuslens.core.io.cells import words
 from locuslens.core.io.consistency import least_sample_size, reconciled
 from locuslens.core.io.containers import open_table

@@ -25,11 +25,11 @@ def condition(locus: Locus, ids: Sequence[str]) -> Locus:
         return locus
     if not locus.has_signed_ld:
         raise Refusal(f"Conditioning needs LD and signed effects, which {locus.trait.label} lacks.")
-    if lacking := [name for name in ids if name not in locus.ids or not locus.has_ld[locus.ids.index(name)]]:
+    if lacking := [name for name in ids if name not in locus.rows or not locus.has_ld[locus.rows[name]]]:
         raise Refusal(f"{locus.trait.label} has no LD for {some(lacking)}, so it cannot be conditioned on.")
     if isinstance(locus, Conditional):
         return conditioned_again(locus, locus.original, ids)
-    held = [locus.ids.index(name) for name in ids]
+    held = [locus.rows[name] for name in ids]
     prepared = prepare(locus, including=np.array(held))
     if prepared.likelihood is None:
         raise Refusal(f"{locus.trait.label}: {prepared.ld_problem}")

@@ -12,7 +12,8 @@ from locuslens.core.data.arrays import Floats
 from locuslens.core.data.cohorts import combine
 from locuslens.core.data.findings import Refusal, look_up
 from locuslens.core.data.ld import LD
-from locuslens.core.data.locus import Locus, Trait
+from locuslens.core.data.locus import Locus
+from locuslens.core.data.trait import Trait
 from locuslens.core.io.dataset import Dataset, TraitEntry
 from locuslens.core.priors.annotations import Track
 from locuslens.core.simulate import figure2

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from locuslens.core.coloc.pair import Call
 from locuslens.core.coloc.verdict import Kind
 from locuslens.core.data.findings import Finding
-from locuslens.core.data.locus import TraitType
 from locuslens.core.data.region import Build, Region
+from locuslens.core.data.trait import TraitType
 from locuslens.core.finemapping.trust import Level
 
 Rows = list[list[float]]

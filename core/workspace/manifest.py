@@ -5,8 +5,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from locuslens.core.data.findings import Refusal
-from locuslens.core.data.locus import TraitType
 from locuslens.core.data.region import Build
+from locuslens.core.data.trait import TraitType
 
 
 class _Part(BaseModel):

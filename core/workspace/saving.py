@@ -14,8 +14,9 @@ from typing import Any
 import pandas as pd
 
 from locuslens.core.data.findings import Refusal
-from locuslens.core.data.locus import MAX_VARIANTS, Locus, TraitType
+from locuslens.core.data.locus import MAX_VARIANTS, Locus
 from locuslens.core.data.region import Build, Region
+from locuslens.core.data.trait import TraitType
 from locuslens.core.io.chain import builds_of, panel_chain, region_before, region_lifted
 from locuslens.core.io.files import reading, stem
 from locuslens.core.io.formats import usual_name

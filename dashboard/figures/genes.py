@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from locuslens.core.data import Floats, Gene, Indices, Locus, count
+from locuslens.core.data import Floats, Gene, Indices, Locus, count, merged
 from locuslens.dashboard.figures.stack import Frame, Subplot
 from locuslens.dashboard.figures.style import Trace, axis, note, plain
 
@@ -90,9 +90,7 @@ def blocks(intervals: Indices, y: Floats | Indices, half_height: float, colour: 
     pixel, xs, ys = max(frame.bases_per_pixel, 0.8), [np.empty(0)], [np.empty(0)]
     for level in np.unique(y[seen]):
         start, end = np.sort(intervals[seen & (y == level)], axis=0).T
-        end = np.maximum(end, start + pixel)
-        is_apart = np.append(True, start[1:] > end[:-1])  # the rest touch the box before, and merge with it
-        edges = np.column_stack([start[is_apart], end[np.roll(is_apart, -1)]]).ravel()
+        edges = merged(np.column_stack([start, np.maximum(end, start + pixel)]), gap=0).ravel()
         xs += [np.repeat(edges, 2), np.full(1, np.nan)]
         ys += [level + half_height * np.tile([1, -1, -1, 1], len(edges) // 2), np.full(1, np.nan)]
     outline = {"mode": "lines", "x": np.concatenate(xs).round(1), "y": np.concatenate(ys).round(4), "hoverinfo": "skip"}

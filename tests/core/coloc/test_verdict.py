@@ -5,8 +5,8 @@ import pytest
 
 from locuslens.core import ColocPriors, Locus, Refusal, colocalize
 from locuslens.core.coloc.colocalize import COLOC_METHODS
-from locuslens.core.data.locus import Trait
 from locuslens.core.data.region import Region
+from locuslens.core.data.trait import Trait
 from locuslens.core.model import narrowed
 from tests.helpers import ROWS, base, codes, peak
 
